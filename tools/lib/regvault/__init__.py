@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Orchestration for RegVault: fetching, patching, building and the `regvault` command."""
