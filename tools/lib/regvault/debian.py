@@ -37,6 +37,10 @@ def host_suites() -> dict[str, str]:
     return suites
 
 
+def host_architecture() -> str:
+    return capture(["dpkg", "--print-architecture"], "cannot ask dpkg for the architecture").strip()
+
+
 def upstream_version(version: str) -> str:
     """'1:10.0.2+ds-2' gives '10.0.2'."""
     return re.split(r"[^0-9.]", version.split(":")[-1])[0]

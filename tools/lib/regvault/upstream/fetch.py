@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from regvault.debian import Archive, upstream_version
+from regvault.debian import Archive, host_architecture, upstream_version
 from regvault.errors import Failure, capture
 from regvault.packages import installed_versions
 from regvault.paths import CACHE, creating_directory, locked
@@ -17,7 +17,7 @@ SOURCES = CACHE / "sources"
 def pristine_tree(upstream: Upstream) -> Path:
     """The unpacked source. A cached version of the series is used without asking the mirror."""
     with locked(SOURCES / upstream.name):
-        archive = Archive(upstream.suite, "source" if upstream.source else "all")
+        archive = Archive(upstream.suite, "source" if upstream.source else host_architecture())
         version = required_version(upstream) or _cached_version(upstream)
         if not version or not _tree(upstream, version).exists():
             version = _offered_version(upstream, archive, version)
