@@ -79,6 +79,9 @@ def _unpack(upstream: Upstream, archive: Archive, version: str) -> None:
         (package,) = archive.download([f"{upstream.binary}={version}"])
         with tempfile.TemporaryDirectory(dir=CACHE) as contents:
             capture(["dpkg-deb", "--extract", package, contents], what)
-            (tarball,) = Path(contents).glob("usr/src/**/*.tar.xz")
+            # Smaller tarballs beside the source are add-ons, such as GCC's Modula-2.
+            tarballs = Path(contents).glob("usr/src/**/*.tar.xz")
+            tarball = max(tarballs, key=lambda path: path.stat().st_size)
+            members = ["--wildcards", *(f"*/{name}" for name in upstream.only)]
             tree.mkdir()
-            capture(["tar", "-xf", tarball, "--strip-components=1", "-C", tree], what)
+            capture(["tar", "-xf", tarball, "--strip-components=1", "-C", tree, *members], what)

@@ -23,6 +23,7 @@ class Upstream:
     fork: str = ""
     match_installed: list[str] = field(default_factory=list)
     omit: list[str] = field(default_factory=list)
+    only: list[str] = field(default_factory=list)
 
     @property
     def package(self) -> str:
