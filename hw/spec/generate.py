@@ -10,6 +10,9 @@ from pathlib import Path
 import isa
 
 BANNER = ("SPDX-License-Identifier: MIT", "Generated from hw/spec/regvault.toml. Do not edit.")
+STATUS_COMMENT = (
+    "/* The status register reads as the keys' valid bits; writing a zero bit erases a key. */"
+)
 
 
 def list_macro(name: str, rows: Iterable[Iterable[object]]) -> str:
@@ -61,7 +64,7 @@ def c_header(spec: isa.Spec) -> Iterator[str]:
     yield "/* X(letter, LETTER, number) */"
     yield list_macro("REGVAULT_KEYS", [(k, k.upper(), n) for n, k in enumerate(spec.keys)])
     yield ""
-    yield "/* The status register reads as the keys' valid bits; writing a zero bit erases a key. */"
+    yield STATUS_COMMENT
     for name, value in spec.status.items():
         yield f"#define REGVAULT_STATUS_{name.upper()} {value}"
     for arch, kind in ((spec.riscv, "CSR"), (spec.aarch64, "SYSREG")):
