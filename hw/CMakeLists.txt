@@ -5,5 +5,5 @@ regvault_execute("${REGVAULT_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/spec/generate
                  "${REGVAULT_GENERATED_DIR}")
 
 if(qemu IN_LIST REGVAULT_COMPONENTS)
-  # add_subdirectory(qemu)
+  add_subdirectory(qemu)
 endif()
