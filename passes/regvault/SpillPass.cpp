@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+//
+// Chooses the spills to encrypt, and reports the secrets that reach the stack
+// in a way that cannot be.
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/RegVault/Backend.h"
+#include "llvm/RegVault/CodeGenHooks.h"
+#include "llvm/RegVault/MachineSecrets.h"
+#include "llvm/RegVault/Spill.h"
+
+using namespace llvm;
+using namespace llvm::regvault;
+
+static bool canEncrypt(const MachineInstr &Access) {
+  const MachineFunction &MF = *Access.getMF();
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  int Slot = 0;
+  Register Reg = TII.isStoreToStackSlot(Access, Slot);
+  if (!Reg)
+    Reg = TII.isLoadFromStackSlot(Access, Slot);
+  return Reg && !Access.isBundled() &&
+         Backend::get(MF).whole(MF, Reg).Words != 0;
+}
+
+static SpillSet selectSpills(const MachineSecrets &Secrets) {
+  // A value's stores and reloads must agree on its form in the slot.
+  DenseSet<std::pair<unsigned, int>> Unprotected;
+  for (auto [Access, Web] : Secrets.SlotAccesses)
+    if (Secrets.isSecret(Web) && !canEncrypt(*Access) &&
+        Unprotected.insert({Secrets.classOf(Web), *spillSlotOf(*Access)})
+            .second &&
+        Unprotected.size() == 1)
+      warnOfExposure(*Access, "is spilled from a vector register or a group "
+                              "of registers");
+
+  SpillSet Spills;
+  for (auto [Access, Web] : Secrets.SlotAccesses)
+    if (Secrets.isSecret(Web) &&
+        !Unprotected.contains({Secrets.classOf(Web), *spillSlotOf(*Access)}))
+      Spills.insert(Access);
+  return Spills;
+}
+
+/// A debugger would show the ciphertext as the variable's value.
+static void hideFromDebugger(MachineFunction &MF, const SpillSet &Spills) {
+  DenseSet<int> Encrypted;
+  for (const MachineInstr *Spill : Spills)
+    Encrypted.insert(*spillSlotOf(*Spill));
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB) {
+      if (!MI.isDebugValue())
+        continue;
+      for (MachineOperand &Operand : MI.debug_operands())
+        if (Operand.isFI() && Encrypted.contains(Operand.getIndex()))
+          Operand.ChangeToRegister(Register(), /*isDef=*/false);
+    }
+}
+
+namespace {
+
+struct SpillPass : MachineFunctionPass {
+  static inline char ID = 0;
+
+  SpillPass() : MachineFunctionPass(ID) {}
+
+  StringRef getPassName() const override { return "RegVault spill encryption"; }
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!holdsSecrets(MF))
+      return false;
+    MachineSecrets Secrets(MF);
+    for (auto [Store, Web] : Secrets.StackStores)
+      if (Secrets.isSecret(Web)) {
+        warnOfExposure(*Store, "is passed on the stack or copied through a "
+                               "stack temporary");
+        break;
+      }
+
+    SpillSet Spills = selectSpills(Secrets);
+    spillAcrossCalls(MF, Secrets, Spills);
+    if (!Spills.empty()) {
+      hideFromDebugger(MF, Spills);
+      encryptSpills(MF, Spills);
+    }
+    return true;
+  }
+};
+
+} // namespace
+
+FunctionPass *regvault::createSpillPass() { return new SpillPass; }
+
+bool regvault::holdsSecrets(const MachineFunction &MF) {
+  return MF.getFunction().hasFnAttribute(SecretsAttribute);
+}
