@@ -75,7 +75,10 @@ def main() -> int:
     affected |= graph.affected_by(table.output for table in regenerated)
     for name in APPEND_ONLY & state.patched.keys():
         affected |= graph.includers[name]
-    stale = sorted(affected & members.keys())
+    # An archive may hold two members of one name (ARM.cpp.o), which the linker's report cannot
+    # tell apart, so both are recompiled.
+    outdated = {(members[name].archive, members[name].name) for name in affected & members.keys()}
+    stale = sorted(name for name, m in members.items() if (m.archive, m.name) in outdated)
     for name in state.patched:
         if name.endswith(".cpp") and name not in members and "/tools/" not in name:
             raise Failure(f"{name} is patched, but belongs to no packaged library")
