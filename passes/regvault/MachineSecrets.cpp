@@ -41,7 +41,7 @@ void regvault::warnOfExposure(const MachineInstr &MI, const Twine &How) {
 }
 
 /// Whether MI stores to a stack argument or to a temporary that the program did
-/// not declare. A variadic function's own register arguments do not count.
+/// not declare.
 static bool storesToHiddenStack(const MachineInstr &MI) {
   const MachineFunction &MF = *MI.getMF();
   return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
@@ -52,8 +52,7 @@ static bool storesToHiddenStack(const MachineInstr &MI) {
     if (!Object)
       return Where->isStack();
     int Index = Object->getFrameIndex();
-    return !MF.getFunction().isVarArg() &&
-           !MF.getFrameInfo().isSpillSlotObjectIndex(Index) &&
+    return !MF.getFrameInfo().isSpillSlotObjectIndex(Index) &&
            !MF.getFrameInfo().getObjectAllocation(Index);
   });
 }
