@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regvault.errors import Failure
-from regvault.paths import BIN
+from regvault.paths import built_program
 
 ELF64_LITTLE_ENDIAN = b"\x7fELF\x02\x01"
 ELF_HEADER = struct.Struct("<16xHH12xQ14xHH6x")
@@ -67,10 +67,7 @@ def emulator_command(program: str) -> list[str]:
     model, loader = inspect(program)
     if not os.access(program, os.X_OK):
         raise Failure(f"{program}: no execute permission")
-    emulator = BIN / f"qemu-{model.architecture}"
-    if not emulator.exists():
-        raise Failure(f"{emulator} is missing; build it with `cmake --build build --target qemu`")
-    command = [str(emulator), "-cpu", model.cpu]
+    command = [str(built_program(f"qemu-{model.architecture}")), "-cpu", model.cpu]
     if loader is not None:
         libraries = f"/usr/{model.architecture}-linux-gnu"
         if not Path(libraries + loader).exists():
