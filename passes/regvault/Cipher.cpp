@@ -9,17 +9,22 @@ using namespace llvm::regvault;
 static constexpr StringLiteral EncryptName = "llvm.regvault.encrypt";
 static constexpr StringLiteral DecryptName = "llvm.regvault.decrypt";
 
-std::optional<CipherOperation> regvault::matchCipher(const Value *V) {
+bool regvault::isCallTo(StringRef Name, const Value *V) {
   const auto *Call = dyn_cast_or_null<CallInst>(V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || !Callee->isIntrinsic() || Callee->getIntrinsicID() ||
-      (Callee->getName() != EncryptName && Callee->getName() != DecryptName))
+  return Callee && Callee->isIntrinsic() && !Callee->getIntrinsicID() &&
+         Callee->getName() == Name;
+}
+
+std::optional<CipherOperation> regvault::matchCipher(const Value *V) {
+  bool Encrypts = isCallTo(EncryptName, V);
+  if (!Encrypts && !isCallTo(DecryptName, V))
     return std::nullopt;
   auto Immediate = [&](unsigned Index) -> unsigned {
-    return cast<ConstantInt>(Call->getArgOperand(Index))->getZExtValue();
+    return cast<ConstantInt>(cast<CallInst>(V)->getArgOperand(Index))
+        ->getZExtValue();
   };
-  return CipherOperation{Callee->getName() == EncryptName ? Direction::Encrypt
-                                                          : Direction::Decrypt,
+  return CipherOperation{Encrypts ? Direction::Encrypt : Direction::Decrypt,
                          Immediate(2), Immediate(3), Immediate(4)};
 }
 

@@ -2,8 +2,9 @@
 //
 // The two cipher instructions, as IR:
 //
-//   i64 @llvm.regvault.encrypt(i64 value, i64 tweak, i32 key, i32 start, i32 end)
-//   i64 @llvm.regvault.decrypt(i64 value, i64 tweak, i32 key, i32 start, i32 end)
+//   i64 @llvm.regvault.encrypt(i64 value, i64 tweak, i32 key, i32 start, i32
+//   end) i64 @llvm.regvault.decrypt(i64 value, i64 tweak, i32 key, i32 start,
+//   i32 end)
 //
 // The packaged libraries fix the set of intrinsic IDs, so these have none and
 // are known by name. The backends select them where they lower calls.
@@ -40,6 +41,9 @@ Value *emitCipher(IRBuilderBase &B, CipherOperation Operation, Value *Input,
 
 /// Declares a function of ours that reads and writes no memory.
 Function *declarePureOperation(Module &M, StringRef Name, FunctionType *Type);
+
+/// Whether V calls the operation of ours that has this name.
+bool isCallTo(StringRef Name, const Value *V);
 
 } // namespace llvm::regvault
 

@@ -18,6 +18,10 @@ namespace llvm::regvault {
 inline constexpr StringLiteral ReturnProtection = "regvault-return";
 inline constexpr StringLiteral SpillProtection = "regvault-spill";
 
+// Stored forms do not vary by function, so these are module flags only.
+inline constexpr StringLiteral DataProtection = "regvault-data";
+inline constexpr StringLiteral FunctionPointerProtection = "regvault-fnptr";
+
 /// A function attribute: all of the function's values are sensitive.
 inline constexpr StringLiteral SensitiveFunction = "regvault-sensitive";
 

@@ -8,6 +8,8 @@
 #define REGVAULT_SLOTS_H
 
 #define REGVAULT_SLOT_SECTION "regvault_slots"
+/* Hosted objects with slots refer to this, which only the runtime defines. */
+#define REGVAULT_RUNTIME_SYMBOL_NAME "__regvault_link_with_fsanitize_regvault"
 /* A field's discriminator is XORed into the top of the tweak. */
 #define REGVAULT_DISCRIMINATOR_SHIFT 48
 

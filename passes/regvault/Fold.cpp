@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: MIT
+//
+// Gives back what encryption hides from the optimiser, so that values which
+// never reach memory cost nothing and direct calls stay direct.
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/RegVault/Cipher.h"
+#include "llvm/RegVault/Lowering.h"
+#include "llvm/RegVault/Marks.h"
+#include "llvm/RegVault/Slot.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::regvault;
+using namespace llvm::PatternMatch;
+
+/// Keeps the search through phis linear in the size of the function.
+static constexpr unsigned MaxMergeNodes = 32;
+
+static bool haveSameTweak(const Value *A, const Value *B) {
+  return cast<CallInst>(A)->getArgOperand(1) ==
+         cast<CallInst>(B)->getArgOperand(1);
+}
+
+static Value *inputOf(const Value *Call) {
+  return cast<CallInst>(Call)->getArgOperand(0);
+}
+
+/// The plain function pointer, if Stored is read from a constant object.
+static Value *readConstantObject(Value *Stored) {
+  auto *Load = dyn_cast<LoadInst>(Stored);
+  if (!Load || Load->isVolatile())
+    return nullptr;
+  const DataLayout &DL = Load->getDataLayout();
+  APInt Offset(64, 0);
+  auto *Object = dyn_cast<GlobalVariable>(
+      Load->getPointerOperand()->stripAndAccumulateConstantOffsets(DL, Offset,
+                                                                   true));
+  MDNode *Description =
+      Object && Object->hasInitializer() && !Object->isInterposable()
+          ? Object->getMetadata(ConstantObjectMetadata)
+          : nullptr;
+  if (!Description)
+    return nullptr;
+  Layout Scalar = Subject::decode(Description)
+                      .Contents.scalarStoredAt(Offset.getZExtValue());
+  if (!Scalar || Scalar.holdsData())
+    return nullptr;
+  return ConstantFoldLoadFromConst(Object->getInitializer(),
+                                   Load->getPointerOperandType(), Offset, DL);
+}
+
+/// What Decode would give for Stored, if that is known without the key.
+static Value *plainValueOf(Value *Stored, const CallInst &Decode) {
+  if (isa<UndefValue>(Stored) || match(Stored, m_Zero()))
+    return Constant::getNullValue(Decode.getType());
+  if (isCallTo(EncodeName, Stored) && haveSameTweak(Stored, &Decode))
+    return inputOf(Stored);
+  return readConstantObject(Stored);
+}
+
+static iterator_range<Use *> mergedValues(Instruction *Merge) {
+  return drop_begin(Merge->operands(), isa<SelectInst>(Merge) ? 1 : 0);
+}
+
+/// Folds a decode of phis and selects whose every input is known.
+static Value *foldDecode(CallInst &Decode) {
+  Value *Stored = inputOf(&Decode);
+  if (!isa<PHINode, SelectInst>(Stored))
+    return plainValueOf(Stored, Decode);
+  // Around a loop, one instruction is not one tweak unless it is invariant.
+  auto *Tweak = dyn_cast<Instruction>(Decode.getArgOperand(1));
+  if (Tweak && !Tweak->getParent()->isEntryBlock())
+    return nullptr;
+
+  SmallSetVector<Instruction *, 8> Merges;
+  SmallDenseMap<Value *, Value *> Plain;
+  Merges.insert(cast<Instruction>(Stored));
+  for (unsigned I = 0; I < Merges.size(); ++I) {
+    if (I == MaxMergeNodes)
+      return nullptr;
+    for (Value *Input : mergedValues(Merges[I])) {
+      if (isa<PHINode, SelectInst>(Input))
+        Merges.insert(cast<Instruction>(Input));
+      else if (!(Plain[Input] = plainValueOf(Input, Decode)))
+        return nullptr;
+    }
+  }
+  for (Instruction *Merge : Merges) {
+    Instruction *Copy = Merge->clone();
+    Copy->mutateType(Decode.getType());
+    Copy->insertBefore(Merge->getIterator());
+    Plain[Merge] = Copy;
+  }
+  for (Instruction *Merge : Merges)
+    for (Use &Input : mergedValues(cast<Instruction>(Plain[Merge])))
+      Input.set(Plain[Input.get()]);
+  return Plain[Stored];
+}
+
+static Value *foldEncode(CallInst &Encode) {
+  Value *Plain = inputOf(&Encode);
+  if (isa<ConstantPointerNull, UndefValue>(Plain))
+    return Constant::getNullValue(Encode.getType());
+  if (isCallTo(DecodeName, Plain) && haveSameTweak(Plain, &Encode))
+    return inputOf(Plain);
+  return nullptr;
+}
+
+static APInt rangeMask(const CipherOperation &Operation) {
+  return APInt::getBitsSet(64, 8 * Operation.Start, 8 * (Operation.End + 1));
+}
+
+static Value *foldCipher(CallInst &Call, const CipherOperation &Outer) {
+  Value *Input = inputOf(&Call);
+  IRBuilder<> B(&Call);
+  std::optional<CipherOperation> Inner = matchCipher(Input);
+  if (Outer.Dir == Direction::Encrypt) {
+    // The instruction ignores the bytes outside its range.
+    Value *Wide;
+    const APInt *Mask;
+    if (match(Input, m_And(m_Value(Wide), m_APInt(Mask))) &&
+        rangeMask(Outer).isSubsetOf(*Mask))
+      return emitCipher(B, Outer, Wide, Call.getArgOperand(1));
+    return nullptr;
+  }
+  if (!Inner || Inner->Dir != Direction::Encrypt || Inner->Key != Outer.Key ||
+      !haveSameTweak(Input, &Call))
+    return nullptr;
+  // A copy encrypts whole words, whose check may be known to pass.
+  APInt Kept = rangeMask(*Inner);
+  const APInt *Known;
+  if (match(inputOf(Input),
+            m_CombineOr(m_APInt(Known), m_And(m_Value(), m_APInt(Known)))))
+    Kept &= *Known;
+  if (!Kept.isSubsetOf(rangeMask(Outer)))
+    return nullptr;
+  return B.CreateAnd(inputOf(Input), rangeMask(*Inner));
+}
+
+/// NULL is the only pointer stored as zero, so tests for it need no key.
+static bool foldNullTests(CallInst &Decode) {
+  bool Changed = false;
+  for (User *U : to_vector(Decode.users())) {
+    auto *Test = dyn_cast<ICmpInst>(U);
+    if (!Test || !Test->isEquality() || !match(Test->getOperand(1), m_Zero()))
+      continue;
+    Value *Stored = inputOf(&Decode);
+    Test->setOperand(0, Stored);
+    Test->setOperand(1, Constant::getNullValue(Stored->getType()));
+    Changed = true;
+  }
+  return Changed;
+}
+
+/// Collects the tweaks made from Address. Fails if anything else could tell
+/// the address, or would keep SROA from promoting the variable.
+static bool
+collectTweaks(Instruction &Address, uint64_t Offset,
+              SmallVectorImpl<std::pair<Instruction *, uint64_t>> &Tweaks) {
+  return all_of(Address.uses(), [&](Use &U) {
+    auto *User = cast<Instruction>(U.getUser());
+    APInt Step(64, 0);
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(User))
+      return GEP->accumulateConstantOffset(GEP->getDataLayout(), Step) &&
+             collectTweaks(*GEP, Offset + Step.getZExtValue(), Tweaks);
+    if (isa<PtrToIntInst>(User)) {
+      Tweaks.push_back({User, Offset});
+      return isOnlyTweak(*User);
+    }
+    if (auto *Block = dyn_cast<MemIntrinsic>(User))
+      return !Block->isVolatile() && isa<ConstantInt>(Block->getLength());
+    return User->isLifetimeStartOrEnd() ||
+           (isa<LoadInst, StoreInst>(User) && accessedType(U) &&
+            !User->isVolatile());
+  });
+}
+
+/// A variable whose address serves only as a tweak needs no address at all.
+static bool forgetAddress(AllocaInst &Variable) {
+  SmallVector<std::pair<Instruction *, uint64_t>> Tweaks;
+  if (!collectTweaks(Variable, 0, Tweaks))
+    return false;
+  for (auto [Tweak, Offset] : Tweaks)
+    Tweak->replaceAllUsesWith(ConstantInt::get(Tweak->getType(), Offset));
+  for (auto [Tweak, Offset] : Tweaks)
+    Tweak->eraseFromParent();
+  return !Tweaks.empty();
+}
+
+bool regvault::foldCiphers(Function &F) {
+  SmallVector<WeakVH> Calls;
+  bool HasAddressTweak = false;
+  for (Instruction &I : instructions(F)) {
+    if (!isOperation(&I))
+      continue;
+    Calls.push_back(&I);
+    HasAddressTweak |= !isa<Constant>(I.getOperand(1));
+  }
+
+  bool Changed = false;
+  if (HasAddressTweak)
+    for (Instruction *I : to_vector(make_filter_range(
+             make_pointer_range(F.getEntryBlock()), IsaPred<AllocaInst>)))
+      Changed |= forgetAddress(*cast<AllocaInst>(I));
+
+  for (Value *V : Calls) {
+    auto *Call = cast_or_null<CallInst>(V);
+    if (!Call)
+      continue;
+    Value *Folded = nullptr;
+    if (isCallTo(DecodeName, Call)) {
+      Folded = foldDecode(*Call);
+      if (!Folded)
+        Changed |= foldNullTests(*Call);
+    } else if (isCallTo(EncodeName, Call)) {
+      Folded = foldEncode(*Call);
+    } else if (std::optional<CipherOperation> Operation = matchCipher(Call)) {
+      Folded = foldCipher(*Call, *Operation);
+    }
+    // Unreachable code may be its own input.
+    if (Folded && Folded != Call) {
+      Call->replaceAllUsesWith(Folded);
+      Changed = true;
+    }
+    Changed |= RecursivelyDeleteTriviallyDeadInstructions(Call);
+  }
+  return Changed;
+}
