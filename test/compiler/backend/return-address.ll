@@ -71,6 +71,19 @@ define void @variadic_tweak_is_below_the_arguments(ptr %list, ...) #0 "frame-poi
   ret void
 }
 
+; CHECK-LABEL: scratch_is_not_a_preserved_register:
+; RISCV:      addi t3, sp, -64
+; AARCH64:    sub x17, sp,
+; CHECK-NEXT: cretk
+; RISCV:      addi t3, sp, -64
+; AARCH64:    sub x17, sp,
+; CHECK-NEXT: crdtk
+define preserve_mostcc void @scratch_is_not_a_preserved_register(ptr %list, ...) #0 "frame-pointer"="all" {
+  call void @llvm.va_start(ptr %list)
+  call void @callee()
+  ret void
+}
+
 ; CHECK-LABEL: early_exit_pays_nothing:
 ; CHECK-NOT: cretk
 ; CHECK:     {{beqz|cbz}}
