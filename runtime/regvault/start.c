@@ -14,13 +14,11 @@
 
 #define FROM_LINKER extern __attribute__((visibility("hidden")))
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 FROM_LINKER const Elf64_Ehdr __ehdr_start;
 FROM_LINKER const struct regvault_slot __start_regvault_slots[]
     __attribute__((weak));
 FROM_LINKER const struct regvault_slot __stop_regvault_slots[]
     __attribute__((weak));
-// NOLINTEND(bugprone-reserved-identifier)
 
 const char regvault_runtime __asm__(REGVAULT_RUNTIME_SYMBOL_NAME) = 0;
 

@@ -48,7 +48,7 @@ def read_series(fork: Path) -> list[Patch]:
 
 def patched_files(series: Iterable[Patch], pristine: Path) -> dict[str, bytes]:
     """What each patched file should hold. Works on copies, so a failure changes nothing."""
-    contents = {}
+    contents: dict[str, bytes] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for patch in series:
             problem = f"patch {patch.path} does not apply to {pristine}"

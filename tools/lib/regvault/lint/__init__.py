@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""The linters, and the files that each one reads."""

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: MIT
+"""Runs the packaged clang-tidy on each file, with the flags that the file is built with."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypedDict
+
+from regvault.errors import capture
+from regvault.paths import BUILD, ROOT
+
+# For files that only tests and custom commands compile.
+INCLUDE_FOLDERS = [
+    *(ROOT / name for name in ("hw/model", "runtime/abi", "runtime/regvault/include")),
+    *(ROOT / name for name in ("test/support/hw", "test/isa/Inputs")),
+    *(BUILD / name for name in ("generated", "src/opensbi/include", "src/qemu/include/qemu")),
+]
+
+
+class Entry(TypedDict):
+    directory: str
+    file: str
+    command: str
+
+
+def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
+    databases = [BUILD / "compile_commands.json", BUILD / "qemu/compile_commands.json"]
+    kernel = BUILD / "linux/riscv64"
+    if kernel.exists():
+        script = BUILD / "src/linux/scripts/clang-tools/gen_compile_commands.py"
+        databases.append(scratch / "kernel.json")
+        capture([sys.executable, script, "-d", kernel, "-o", databases[-1]], "cannot read Kbuild")
+    entries: list[Entry] = [
+        entry for path in databases if path.exists() for entry in json.loads(path.read_text())
+    ]
+    return {Path(entry["directory"], entry["file"]).resolve(): entry for entry in entries}
+
+
+def _default_command(source: Path) -> Entry:
+    architecture = "aarch64" if "aarch64" in source.name else "riscv64"
+    includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
+    words = ["clang", f"--target={architecture}-linux-gnu", *includes, "-c", str(source)]
+    return {"directory": str(ROOT), "file": str(source), "command": shlex.join(words)}
+
+
+def _for_stock_clang(entry: Entry) -> Entry:
+    ours = r"-f(no-)?sanitize=regvault\S*|_xregvault|-Wp,-MMD\S+|-fzero-call-used-regs\S+"
+    return {**entry, "command": re.sub(ours, "", entry["command"]) + " -w"}
+
+
+def clang_tidy(sources: list[Path]) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        recorded = _recorded_commands(Path(scratch))
+        entries = [_for_stock_clang(recorded.get(s) or _default_command(s)) for s in sources]
+        Path(scratch, "compile_commands.json").write_text(json.dumps(entries))
+
+        def is_clean(entry: Entry) -> bool:
+            command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+            command += ["-p", scratch, os.path.join(entry["directory"], entry["file"])]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode != 0:
+                print(done.stdout or done.stderr, flush=True)
+            return done.returncode == 0
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return all(list(pool.map(is_clean, entries)))
