@@ -31,28 +31,63 @@ static Value *inputOf(const Value *Call) {
   return cast<CallInst>(Call)->getArgOperand(0);
 }
 
+namespace {
+
+/// A load from an object that never changes once its slots are applied.
+struct ConstantRead {
+  GlobalVariable *Object;
+  Layout Contents;
+  uint64_t Offset;
+
+  static std::optional<ConstantRead> match(Value *V) {
+    auto *Load = dyn_cast<LoadInst>(V);
+    if (!Load || Load->isVolatile() ||
+        !isa<Constant>(Load->getPointerOperand()))
+      return std::nullopt;
+    APInt Offset(64, 0);
+    auto *Object = dyn_cast<GlobalVariable>(
+        Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+            Load->getDataLayout(), Offset, true));
+    if (!Object || !Object->hasInitializer() || Object->isInterposable())
+      return std::nullopt;
+    MDNode *Description = Object->getMetadata(ConstantObjectMetadata);
+    if (!Description)
+      return std::nullopt;
+    return ConstantRead{Object, Subject::decode(Description).Contents,
+                        Offset.getZExtValue()};
+  }
+
+  Constant *initialValue(Type *As) const {
+    return ConstantFoldLoadFromConst(Object->getInitializer(), As,
+                                     APInt(64, Offset),
+                                     Object->getDataLayout());
+  }
+};
+
+} // namespace
+
 /// The plain function pointer, if Stored is read from a constant object.
 static Value *readConstantObject(Value *Stored) {
-  auto *Load = dyn_cast<LoadInst>(Stored);
-  if (!Load || Load->isVolatile())
-    return nullptr;
-  const DataLayout &DL = Load->getDataLayout();
-  APInt Offset(64, 0);
-  auto *Object = dyn_cast<GlobalVariable>(
-      Load->getPointerOperand()->stripAndAccumulateConstantOffsets(DL, Offset,
-                                                                   true));
-  MDNode *Description =
-      Object && Object->hasInitializer() && !Object->isInterposable()
-          ? Object->getMetadata(ConstantObjectMetadata)
-          : nullptr;
-  if (!Description)
-    return nullptr;
-  Layout Scalar = Subject::decode(Description)
-                      .Contents.scalarStoredAt(Offset.getZExtValue());
-  if (!Scalar || Scalar.holdsData())
-    return nullptr;
-  return ConstantFoldLoadFromConst(Object->getInitializer(),
-                                   Load->getPointerOperandType(), Offset, DL);
+  std::optional<ConstantRead> Read = ConstantRead::match(Stored);
+  Layout Scalar = Read ? Read->Contents.scalarStoredAt(Read->Offset) : Layout();
+  return Scalar && !Scalar.holdsData()
+             ? Read->initialValue(Read->Object->getType())
+             : nullptr;
+}
+
+/// The unprotected members of a constant object keep their initial values.
+static bool foldUnprotectedMember(Instruction &I) {
+  std::optional<ConstantRead> Read = ConstantRead::match(&I);
+  if (!Read || I.getType()->isScalableTy() ||
+      Read->Contents.overlaps(Read->Offset,
+                              I.getDataLayout().getTypeStoreSize(I.getType())))
+    return false;
+  Constant *Known = Read->initialValue(I.getType());
+  if (!Known)
+    return false;
+  I.replaceAllUsesWith(Known);
+  I.eraseFromParent();
+  return true;
 }
 
 /// What Decode would give for Stored, if that is known without the key.
@@ -195,15 +230,16 @@ static bool forgetAddress(AllocaInst &Variable) {
 
 bool regvault::foldCiphers(Function &F) {
   SmallVector<WeakVH> Calls;
-  bool HasAddressTweak = false;
-  for (Instruction &I : instructions(F)) {
-    if (!isOperation(&I))
-      continue;
-    Calls.push_back(&I);
-    HasAddressTweak |= !isa<Constant>(I.getOperand(1));
+  bool HasAddressTweak = false, Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (isa<LoadInst>(I)) {
+      Changed |= foldUnprotectedMember(I);
+    } else if (isOperation(&I)) {
+      Calls.push_back(&I);
+      HasAddressTweak |= !isa<Constant>(I.getOperand(1));
+    }
   }
 
-  bool Changed = false;
   if (HasAddressTweak)
     for (Instruction *I : to_vector(make_filter_range(
              make_pointer_range(F.getEntryBlock()), IsaPred<AllocaInst>)))

@@ -100,3 +100,19 @@ Layout Layout::scalarStoredAt(uint64_t StoredOffset) const {
       return M.Contents.scalarStoredAt(StoredOffset - M.StoredOffset);
   return Layout();
 }
+
+bool Layout::overlaps(uint64_t StoredOffset, uint64_t Length) const {
+  if (StoredOffset >= storedSize())
+    return false;
+  if (kind() == Scalar)
+    return true;
+  if (kind() == Array) {
+    uint64_t Stride = element().storedSize(), Inside = StoredOffset % Stride;
+    return Inside + Length > Stride || element().overlaps(Inside, Length);
+  }
+  uint64_t End = StoredOffset + Length;
+  return any_of(members(), [&](const Member &M) {
+    uint64_t From = std::max(StoredOffset, M.StoredOffset);
+    return From < End && M.Contents.overlaps(From - M.StoredOffset, End - From);
+  });
+}

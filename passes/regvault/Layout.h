@@ -65,6 +65,8 @@ public:
   Layout prefix(uint64_t StoredBytes) const;
   /// The scalar that is stored at exactly this offset, if there is one.
   Layout scalarStoredAt(uint64_t StoredOffset) const;
+  /// Whether the words of some scalar lie in this range of stored bytes.
+  bool overlaps(uint64_t StoredOffset, uint64_t Length) const;
 
 private:
   enum Operand : uint8_t {

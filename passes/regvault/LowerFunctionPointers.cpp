@@ -35,6 +35,7 @@ static void collectAccesses(Value &Address, const Subject &Marked,
                Call->getParamElementType(U.getOperandNo())) {
       Marked.reportError("is an encrypted function pointer, so it cannot be a "
                          "memory operand of inline assembly");
+      return;
     }
   }
 }

@@ -4,6 +4,7 @@
 // object's section, so that the linker discards the two together.
 
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/RegVault/Lowering.h"
 #include "llvm/RegVault/Marks.h"
@@ -123,7 +124,41 @@ static void requireRuntime(Module &M) {
                                      "regvault.runtime"));
 }
 
+/// What this module's ifunc resolvers can reach. They run during relocation,
+/// before any table is applied.
+static SmallPtrSet<const Constant *, 16> reachedByResolvers(const Module &M) {
+  SmallPtrSet<const Constant *, 16> Reached;
+  SmallVector<const Constant *> Pending;
+  auto Add = [&](const Constant *C) {
+    if (C && Reached.insert(C).second)
+      Pending.push_back(C);
+  };
+  auto AddOperands = [&](const User &U) {
+    for (const Value *Operand : U.operands())
+      if (const auto *C = dyn_cast<Constant>(Operand); C && !isa<Function>(C))
+        Add(C);
+  };
+  for (const GlobalIFunc &Indirect : M.ifuncs())
+    Add(Indirect.getResolverFunction());
+  while (!Pending.empty()) {
+    const Constant *Next = Pending.pop_back_val();
+    const auto *F = dyn_cast<Function>(Next);
+    if (!F) {
+      AddOperands(*Next);
+      continue;
+    }
+    // A resolver runs what it calls, but not what it merely returns.
+    for (const Instruction &I : instructions(*F)) {
+      AddOperands(I);
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Add(Call->getCalledFunction());
+    }
+  }
+  return Reached;
+}
+
 void regvault::emitSlotTables(Module &M) {
+  SmallPtrSet<const Constant *, 16> UsedEarly = reachedByResolvers(M);
   SmallVector<GlobalValue *> Tables;
   for (GlobalVariable *Object : to_vector(make_pointer_range(M.globals()))) {
     MDNode *Description = Object->getMetadata(PreparedObjectMetadata);
@@ -139,6 +174,11 @@ void regvault::emitSlotTables(Module &M) {
     if (Object->isThreadLocal()) {
       Described.reportError("is thread-local, so nothing would encrypt its "
                             "initial value; assign it in each thread");
+      continue;
+    }
+    if (UsedEarly.contains(Object)) {
+      Described.reportError("is used by an ifunc resolver, which runs before "
+                            "static objects are encrypted; leave it in clear");
       continue;
     }
     if (!isInt<32>(Described.Contents.storedSize())) {

@@ -4,6 +4,7 @@
 
 #include "CGRegVault.h"
 #include "CodeGenFunction.h"
+#include "Errors.h"
 #include "Layouts.h"
 #include "llvm/RegVault/Marks.h"
 
@@ -29,12 +30,11 @@ void regvault::fixCopied(CodeGenFunction &CGF, Address To, Address From,
                          llvm::Value *Bytes, QualType Type) {
   unsigned Contents = contentsOf(CGF.getContext(), Type);
   if (Contents & HoldsBoundInUnion)
-    reportError(
-        CGF.getContext(),
-        CGF.CurCodeDecl ? CGF.CurCodeDecl->getLocation() : SourceLocation(),
-        "this function copies '" + Type.getAsString() +
-            "', where a union holds function pointers that are bound to "
-            "their address; copy the member in use instead");
+    deferError(CGF.CurCodeDecl ? CGF.CurCodeDecl->getLocation()
+                               : SourceLocation(),
+               "this function copies '" + Type.getAsString() +
+                   "', where a union holds function pointers that are bound to "
+                   "their address; copy the member in use instead");
   else if (Contents & HoldsBound)
     requestFixup(CGF, Fixup::Rekey, To, From, Bytes, Type);
 }

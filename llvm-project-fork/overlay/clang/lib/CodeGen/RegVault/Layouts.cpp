@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Layouts.h"
+#include "Errors.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "llvm/Support/xxhash.h"
@@ -89,10 +90,9 @@ const InitListExpr *Layouts::listOf(const Expr *Initializer, QualType Type) {
     } else if (Reference && isa<VarDecl>(Reference->getDecl())) {
       Initializer = cast<VarDecl>(Reference->getDecl())->getAnyInitializer();
     } else {
-      reportError(Context, E->getExprLoc(),
-                  "cannot tell which protected members of '" +
-                      Type.getAsString() +
-                      "' this initialises; use a braced list");
+      deferError(E->getExprLoc(), "cannot tell which protected members of '" +
+                                      Type.getAsString() +
+                                      "' this initialises; use a braced list");
       break;
     }
   }

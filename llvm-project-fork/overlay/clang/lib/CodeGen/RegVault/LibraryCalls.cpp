@@ -6,6 +6,7 @@
 
 #include "CGRegVault.h"
 #include "CodeGenFunction.h"
+#include "Errors.h"
 #include "Layouts.h"
 #include "Origins.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -217,7 +218,7 @@ llvm::CallBase *LibraryCall::emitted() const {
         if (const llvm::Function *Callee = Emitted->getCalledFunction();
             !Callee || !Callee->isIntrinsic() || isa<llvm::MemIntrinsic>(I))
           return Emitted;
-  llvm_unreachable("a library call emitted no call");
+  return nullptr;
 }
 
 llvm::Value *LibraryCall::operand(int Position) const {
@@ -238,14 +239,16 @@ llvm::Value *LibraryCall::operand(int Position) const {
 }
 
 void LibraryCall::refuse(QualType Element, const Twine &Problem) const {
-  reportError(Context, Call->getExprLoc(),
-              "'" + Function.Name + "' would leave the protected values in '" +
-                  Element.getUnqualifiedType().getAsString() +
-                  "' unreadable: " + Problem);
+  deferError(Call->getExprLoc(),
+             "'" + Function.Name + "' would leave the protected values in '" +
+                 Element.getUnqualifiedType().getAsString() +
+                 "' unreadable: " + Problem);
 }
 
 void LibraryCall::request(Fixup Action, QualType Element, Layout Contents,
                           bool IsAligned) {
+  if (!emitted())
+    return refuse(Element, "another sanitizer's checks come in between");
   CodeGen::CGBuilderTy &B = CGF.Builder;
   auto Number = [&](int Position) {
     return B.CreateZExtOrTrunc(operand(Position), CGF.Int64Ty);

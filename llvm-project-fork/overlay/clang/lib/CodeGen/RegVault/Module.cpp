@@ -4,6 +4,7 @@
 
 #include "CGRegVault.h"
 #include "CodeGenFunction.h"
+#include "Errors.h"
 #include "Layouts.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearchOptions.h"
@@ -27,6 +28,7 @@ static SmallVector<StringRef, 5> protectionsOf(const CodeGenModule &CGM) {
 
 void regvault::startModule(CodeGenModule &CGM) {
   Layouts::current().reset();
+  DeferredErrors.clear();
   if (CGM.getLangOpts().Sanitize.hasOneOf(SanitizerKind::RegVaultData |
                                           SanitizerKind::RegVaultFnptr))
     Layouts::current().emplace(CGM.getContext(), CGM.getLLVMContext());
@@ -55,8 +57,7 @@ void regvault::startFunction(CodeGenFunction &CGF, const Decl *D) {
 
 static void describe(llvm::GlobalVariable *Object, Layout Contents,
                      StringRef Name, SourceLocation Location) {
-  if (Contents && Object->hasInitializer() &&
-      !Object->hasAvailableExternallyLinkage())
+  if (Contents && !Object->hasAvailableExternallyLinkage())
     Object->setMetadata(
         llvm::regvault::StaticObjectMetadata,
         llvm::regvault::Subject{Contents, Name, Location.getRawEncoding()}
@@ -65,7 +66,7 @@ static void describe(llvm::GlobalVariable *Object, Layout Contents,
 
 void regvault::describeStatic(CodeGenModule &, llvm::GlobalVariable *Object,
                               const VarDecl &D) {
-  if (!Layouts::current())
+  if (!Layouts::current() || !Object->hasInitializer())
     return;
   checkPointers(&D);
   describe(Object, Layouts::current()->of(&D, D.getAnyInitializer()),
@@ -128,6 +129,8 @@ static void emitMarker(CodeGenModule &CGM, ArrayRef<std::string> Entries) {
 }
 
 void regvault::finishModule(CodeGenModule &CGM) {
+  for (const auto &[Location, Message] : std::exchange(DeferredErrors, {}))
+    reportError(CGM.getContext(), Location, Message);
   SmallVector<StringRef, 5> Protections = protectionsOf(CGM);
   if (Protections.empty())
     return;

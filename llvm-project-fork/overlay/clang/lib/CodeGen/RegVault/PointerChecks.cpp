@@ -6,6 +6,7 @@
 // here.
 
 #include "CGRegVault.h"
+#include "Errors.h"
 #include "Layouts.h"
 #include "Origins.h"
 #include "clang/AST/Expr.h"
@@ -55,11 +56,10 @@ static const DeclaratorDecl *randAddressIn(const ASTContext &Context,
 
 static void refuseRandAddress(const ASTContext &Context, const Expr *Value) {
   if (const DeclaratorDecl *D = randAddressIn(Context, Value))
-    reportError(
-        Context, Value->getExprLoc(),
-        "'" + slotName(D) +
-            "' is __rand__, but its address is kept in a pointer, where "
-            "it would not be decrypted; copy the value");
+    deferError(Value->getExprLoc(),
+               "'" + slotName(D) +
+                   "' is __rand__, but its address is kept in a pointer, where "
+                   "it would not be decrypted; copy the value");
 }
 
 bool regvault::foldingLosesMark(const ValueDecl *D) {
@@ -85,13 +85,13 @@ void PointerChecker::refuse(const Expr *Pointer, Origin Found,
       Advice += std::string(" (ignorelist: ") +
                 (isa<FieldDecl>(D) ? "type:" : "global:") + slotName(D) + ")";
   }
-  reportError(Context, Pointer->getExprLoc(),
-              Subject +
-                  (Found.Stored == Origin::Clear
-                       ? " is stored in clear, but would be decrypted "
-                       : " is an encrypted function pointer, but would not be "
-                         "decrypted ") +
-                  Destination + "; " + Advice);
+  deferError(Pointer->getExprLoc(),
+             Subject +
+                 (Found.Stored == Origin::Clear
+                      ? " is stored in clear, but would be decrypted "
+                      : " is an encrypted function pointer, but would not be "
+                        "decrypted ") +
+                 Destination + "; " + Advice);
 }
 
 static bool disagree(Origin::Kind A, Origin::Kind B) {
@@ -170,9 +170,9 @@ void PointerChecker::checkNode(const Stmt *Node) {
   } else if (const auto *Atomic = dyn_cast<AtomicExpr>(Node)) {
     QualType Type = Atomic->getValueType();
     if (Type->isRecordType() && contentsOf(Context, Type) & HoldsBound)
-      reportError(Context, Atomic->getExprLoc(),
-                  "an atomic operation would move '" + Type.getAsString() +
-                      "' as bytes, and it is bound to its address");
+      deferError(Atomic->getExprLoc(),
+                 "an atomic operation would move '" + Type.getAsString() +
+                     "' as bytes, and it is bound to its address");
   }
 }
 
