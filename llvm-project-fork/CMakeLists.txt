@@ -33,3 +33,14 @@ file(COPY "${REGVAULT_LLVM_PREFIX}/lib/clang/22/include/" DESTINATION
      "${REGVAULT_RESOURCE_DIR}/include")
 
 add_custom_target(toolchain DEPENDS clang lld llc opt llvm-mc llvm-objdump)
+
+# The same patches and overlay, built by upstream's own CMake. It takes hours on two cores.
+set(whole_tree "${CMAKE_BINARY_DIR}/llvm-whole-tree")
+add_custom_target(toolchain-whole-tree USES_TERMINAL VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -G Ninja -S "${LLVM_SOURCE_DIR}/llvm" -B "${whole_tree}"
+          "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+          -DCMAKE_BUILD_TYPE=Release -DLLVM_ENABLE_ASSERTIONS=ON -DLLVM_USE_LINKER=lld
+          "-DLLVM_ENABLE_PROJECTS=clang$<SEMICOLON>lld"
+          "-DLLVM_TARGETS_TO_BUILD=AArch64$<SEMICOLON>RISCV$<SEMICOLON>X86"
+          -DLLVM_INCLUDE_TESTS=OFF -DLLVM_INCLUDE_BENCHMARKS=OFF
+  COMMAND "${CMAKE_COMMAND}" --build "${whole_tree}" --target clang lld llc opt llvm-mc llvm-objdump)
