@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
-// RUN: %{riscv64-test} -DEXTENSION=1 %s -o %t && %{riscv64-machine} %t
+// RUN: %{riscv64-test} %s -o %t && %{riscv64-machine} %t
 // RUN: %{riscv64-test} -DEXTENSION=0 %s -o %t && %{riscv64-machine} %t -cpu rv64
-// RUN: %{aarch64-test} -DEXTENSION=1 %s -o %t && %{aarch64-machine} %t
+// RUN: %{aarch64-test} %s -o %t && %{aarch64-machine} %t
 // RUN: %{aarch64-test} -DEXTENSION=0 %s -o %t && %{aarch64-machine} %t -cpu max
 //
 // Every combination of an instruction's fields, with register numbers at random.
 // The bit positions here are written out apart from hw/spec, and so pin it.
 
 #include "step.h"
+
+#ifndef EXTENSION
+#define EXTENSION 1
+#endif
 
 enum { TRIALS = 8, NO_REGISTER = -1 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// RUN: llvm-nm %{firmware}.elf | sed -n 's/\(.*\) b master_low$/-DKEY_OFFSET=0x\1/p' > %t.flag
+// RUN: llvm-nm %{firmware}.elf | sed -n 's/\(.*\) b master_low$/-Wl,--defsym=master_key=0x80000000+0x\1/p' > %t.flag
 // RUN: %{riscv64-payload} @%t.flag %s -o %t && %{riscv64-booted} %t
 //
 // The kernel cannot read the firmware's memory, where the master key is kept,
@@ -8,7 +8,7 @@
 #include "platform.h"
 #include "regvault/isa.h"
 
-#define FIRMWARE_START 0x80000000UL
+extern char master_key[];
 enum { LOAD_ACCESS_FAULT = 5 };
 
 // Evaluates to the cause of the trap that `code` takes, or to 0.
@@ -27,7 +27,7 @@ static uint64_t load_fault(uintptr_t address) {
 }
 
 int main(void) {
-  CHECK_EQUAL(load_fault(FIRMWARE_START + KEY_OFFSET), LOAD_ACCESS_FAULT);
+  CHECK_EQUAL(load_fault((uintptr_t)master_key), LOAD_ACCESS_FAULT);
   CHECK_EQUAL(load_fault((uintptr_t)main & ~7UL), 0);
   // Zero decrypts to a single byte for one master key in 2^56.
   CHECK_EQUAL(TRAP_CAUSE(".4byte %1", "i"(REGVAULT_RISCV_ENCODE(

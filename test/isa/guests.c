@@ -7,7 +7,7 @@
 #include "step.h"
 
 #define FOR_EACH_KEY(key)                                                      \
-  for (unsigned key = 0; key < REGVAULT_KEY_COUNT; key++)
+  for (unsigned(key) = 0; (key) < REGVAULT_KEY_COUNT; (key)++)
 
 static void check_host(enum level kernel, enum level user) {
   FOR_EACH_KEY(key) {

@@ -84,7 +84,7 @@ int main(void) {
   pthread_join(thread, NULL);
 
 #define PRINT_FINGERPRINT(letter, LETTER, key)                                 \
-  if (key != REGVAULT_KEY_M)                                                   \
+  if ((key) != REGVAULT_KEY_M)                                                 \
     printf("%" PRIx64 "\n", encrypt_##letter(0, 0));
   REGVAULT_KEYS(PRINT_FINGERPRINT)
   return 0;

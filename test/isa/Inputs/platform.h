@@ -3,6 +3,7 @@
 #ifndef TEST_PLATFORM_H
 #define TEST_PLATFORM_H
 
+#define BARE_METAL
 #include "check.h"
 
 void print(const char *text);

@@ -40,19 +40,17 @@ void enter(uint64_t x[32]);
 
 // EL1 and EL2 pass their exceptions on with an SMC. Returns where it was taken.
 static unsigned read_exception(uint64_t *syndrome, uint64_t *pc) {
-  uint64_t spsr;
+  uint64_t spsr, syndromes[4], pcs[4];
   MRS(spsr_el3, spsr);
-  MRS(esr_el3, *syndrome);
-  unsigned el = *syndrome >> 26 == EC_SMC ? spsr >> 2 & 3 : 3;
-  if (el == 1) {
-    MRS(esr_el1, *syndrome);
-    MRS(elr_el1, *pc);
-  } else if (el == 2) {
-    MRS(esr_el2, *syndrome);
-    MRS(elr_el2, *pc);
-  } else {
-    MRS(elr_el3, *pc);
-  }
+  MRS(esr_el1, syndromes[1]);
+  MRS(esr_el2, syndromes[2]);
+  MRS(esr_el3, syndromes[3]);
+  MRS(elr_el1, pcs[1]);
+  MRS(elr_el2, pcs[2]);
+  MRS(elr_el3, pcs[3]);
+  unsigned el = syndromes[3] >> 26 == EC_SMC ? spsr >> 2 & 3 : 3;
+  *syndrome = syndromes[el];
+  *pc = pcs[el];
   return el;
 }
 

@@ -41,7 +41,7 @@ struct step {
 #endif
 
 #define FOR_EACH_REGISTER(r)                                                   \
-  for (const struct regvault_register *r = REGISTER_TABLE; r->name; r++)
+  for (const struct regvault_register *(r) = REGISTER_TABLE; (r)->name; (r)++)
 
 // The registers that the convenience functions below use.
 enum { DATA = 10, TWEAK = 11 };

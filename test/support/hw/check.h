@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#if __STDC_HOSTED__
+#ifndef BARE_METAL
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
