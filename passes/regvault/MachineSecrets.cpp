@@ -21,7 +21,8 @@ std::optional<int> regvault::spillSlotOf(const MachineInstr &MI) {
   return std::nullopt;
 }
 
-bool regvault::survives(MCRegister Reg, const MachineInstr &Call) {
+/// Whether Reg keeps its value across a call.
+static bool survives(MCRegister Reg, const MachineInstr &Call) {
   const TargetRegisterInfo &TRI =
       *Call.getMF()->getSubtarget().getRegisterInfo();
   return none_of(const_mi_bundle_ops(Call), [&](const MachineOperand &Operand) {

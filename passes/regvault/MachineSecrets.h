@@ -7,15 +7,14 @@
 #ifndef LLVM_REGVAULT_MACHINESECRETS_H
 #define LLVM_REGVAULT_MACHINESECRETS_H
 
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/RegVault/CodeGenHooks.h"
 #include "llvm/RegVault/ValueWebs.h"
 
 namespace llvm::regvault {
 
 /// The spill slot that MI reads or writes, if any.
 std::optional<int> spillSlotOf(const MachineInstr &MI);
-
-/// Whether Reg keeps its value across a call.
-bool survives(MCRegister Reg, const MachineInstr &Call);
 
 /// Warns that a secret may reach memory in clear at MI.
 void warnOfExposure(const MachineInstr &MI, const Twine &How);
@@ -61,6 +60,32 @@ private:
   DenseMap<std::pair<const MachineInstr *, Location>, Node> Writes;
   /// The current block's crossings that have no web yet, last first.
   SmallVector<Crossing> Upcoming;
+};
+
+/// A pass that calls Protect on each function that holds secrets.
+template <void Protect(MachineFunction &)>
+class SecretsPass : public MachineFunctionPass {
+public:
+  explicit SecretsPass(StringRef Name) : MachineFunctionPass(ID), Name(Name) {}
+
+  StringRef getPassName() const override { return Name; }
+
+protected:
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!holdsSecrets(MF))
+      return false;
+    Protect(MF);
+    return true;
+  }
+
+private:
+  static inline char ID = 0;
+  StringRef Name;
 };
 
 } // namespace llvm::regvault

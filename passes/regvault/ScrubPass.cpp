@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/RegVault/Backend.h"
 #include "llvm/RegVault/CodeGenHooks.h"
@@ -80,13 +79,13 @@ void Scrubber::findLiveAtExits(const MachineBasicBlock &MBB) {
 void Scrubber::leave(MachineInstr &Exit, Locations &Secret, bool Insert) {
   const Locations &Live = LiveAtExit.find(&Exit)->second;
   for (Location L : Secret.set_bits()) {
-    MCRegister Reg = registerAt(MF, L);
-    if (Live[L] && survives(Reg, Exit))
+    // An argument or a call's target may still be there when the call returns.
+    if (Live[L])
       continue;
     Secret.reset(L);
-    if (Live[L] || !Insert)
+    if (!Insert)
       continue;
-    if (WholeRegister Whole = B.whole(MF, Reg); Whole.Words != 0)
+    if (WholeRegister Whole = B.whole(MF, registerAt(MF, L)); Whole.Words != 0)
       B.clear({*Exit.getParent(), Exit, Exit.getDebugLoc()}, Whole.Reg);
     else if (!std::exchange(Warned, true))
       warnOfExposure(Exit, "is left in a vector register");
@@ -133,28 +132,8 @@ void Scrubber::run() {
     walk(*MBB, /*Insert=*/true);
 }
 
-namespace {
+static void scrub(MachineFunction &MF) { Scrubber(MF).run(); }
 
-struct ScrubPass : MachineFunctionPass {
-  static inline char ID = 0;
-
-  ScrubPass() : MachineFunctionPass(ID) {}
-
-  StringRef getPassName() const override { return "RegVault register scrub"; }
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!holdsSecrets(MF))
-      return false;
-    Scrubber(MF).run();
-    return true;
-  }
-};
-
-} // namespace
-
-FunctionPass *regvault::createScrubPass() { return new ScrubPass; }
+FunctionPass *regvault::createScrubPass() {
+  return new SecretsPass<scrub>("RegVault register scrub");
+}

@@ -4,7 +4,6 @@
 // in a way that cannot be.
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/RegVault/Backend.h"
@@ -29,13 +28,14 @@ static bool canEncrypt(const MachineInstr &Access) {
 static SpillSet selectSpills(const MachineSecrets &Secrets) {
   // A value's stores and reloads must agree on its form in the slot.
   DenseSet<std::pair<unsigned, int>> Unprotected;
-  for (auto [Access, Web] : Secrets.SlotAccesses)
-    if (Secrets.isSecret(Web) && !canEncrypt(*Access) &&
-        Unprotected.insert({Secrets.classOf(Web), *spillSlotOf(*Access)})
-            .second &&
-        Unprotected.size() == 1)
+  for (auto [Access, Web] : Secrets.SlotAccesses) {
+    if (!Secrets.isSecret(Web) || canEncrypt(*Access))
+      continue;
+    if (Unprotected.empty())
       warnOfExposure(*Access, "is spilled from a vector register or a group "
                               "of registers");
+    Unprotected.insert({Secrets.classOf(Web), *spillSlotOf(*Access)});
+  }
 
   SpillSet Spills;
   for (auto [Access, Web] : Secrets.SlotAccesses)
@@ -60,44 +60,26 @@ static void hideFromDebugger(MachineFunction &MF, const SpillSet &Spills) {
     }
 }
 
-namespace {
-
-struct SpillPass : MachineFunctionPass {
-  static inline char ID = 0;
-
-  SpillPass() : MachineFunctionPass(ID) {}
-
-  StringRef getPassName() const override { return "RegVault spill encryption"; }
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesCFG();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!holdsSecrets(MF))
-      return false;
-    MachineSecrets Secrets(MF);
-    for (auto [Store, Web] : Secrets.StackStores)
-      if (Secrets.isSecret(Web)) {
-        warnOfExposure(*Store, "is passed on the stack or copied through a "
-                               "stack temporary");
-        break;
-      }
-
-    SpillSet Spills = selectSpills(Secrets);
-    spillAcrossCalls(MF, Secrets, Spills);
-    if (!Spills.empty()) {
-      hideFromDebugger(MF, Spills);
-      encryptSpills(MF, Spills);
+static void protectSpills(MachineFunction &MF) {
+  MachineSecrets Secrets(MF);
+  for (auto [Store, Web] : Secrets.StackStores)
+    if (Secrets.isSecret(Web)) {
+      warnOfExposure(*Store, "is passed on the stack or copied through a "
+                             "stack temporary");
+      break;
     }
-    return true;
+
+  SpillSet Spills = selectSpills(Secrets);
+  spillAcrossCalls(MF, Secrets, Spills);
+  if (!Spills.empty()) {
+    hideFromDebugger(MF, Spills);
+    encryptSpills(MF, Spills);
   }
-};
+}
 
-} // namespace
-
-FunctionPass *regvault::createSpillPass() { return new SpillPass; }
+FunctionPass *regvault::createSpillPass() {
+  return new SecretsPass<protectSpills>("RegVault spill encryption");
+}
 
 bool regvault::holdsSecrets(const MachineFunction &MF) {
   return MF.getFunction().hasFnAttribute(SecretsAttribute);

@@ -30,19 +30,19 @@
 typedef uint64_t pair __attribute__((vector_size(16)));
 
 #define DECLARE(n)                                                             \
-  uint64_t wide##n = seed * (n + 1);                                           \
-  uint32_t narrow##n = seed + n;                                               \
+  uint64_t wide##n = seed * ((n) + 1);                                         \
+  uint32_t narrow##n = seed + (n);                                             \
   float single##n = n;                                                         \
   pair vector##n = {seed, n};
 #define STEP(n)                                                                \
   carry = wide##n = wide##n * 31 + carry + (int32_t)narrow##n +                \
-                    padding[n % 8 * (PADDING / 8)];                            \
+                    padding[(n) % 8 * (PADDING / 8)];                          \
   narrow##n ^= carry >> 7;                                                     \
   single##n += carry & 3;                                                      \
   vector##n ^= (pair){carry, carry};
 #define COLLECT(n)                                                             \
   carry = carry * 33 + wide##n + narrow##n + (uint64_t)single##n +             \
-          vector##n[n % 2];
+          vector##n[(n) % 2];
 #define BODY                                                                   \
   {                                                                            \
     volatile char padding[PADDING] = {0};                                      \

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // DEFINE: %{run} = env LEVELS=-O2 %{run-everywhere} %s %S/Inputs/macro-users.S
-// RUN: %{run} -fsanitize=regvault-fnptr -DENCRYPTED=1
-// RUN: %{run} -fsanitize=regvault-fnptr,regvault-fnptr-address -DENCRYPTED=1
+// RUN: %{run} -fsanitize=regvault-fnptr
+// RUN: %{run} -fsanitize=regvault-fnptr,regvault-fnptr-address
 // RUN: %{run} -fsanitize=regvault-return -DENCRYPTED=0
 //
 // Assembly reads the function pointers that C stores, in each stored form, and
@@ -11,6 +11,10 @@
 #include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef ENCRYPTED
+#define ENCRYPTED 1
+#endif
 
 struct object {
   long id;

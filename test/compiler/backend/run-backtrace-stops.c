@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// RUN: %{run-everywhere} %s -fasynchronous-unwind-tables -fsanitize=regvault-return -DPROTECTED=1
+// RUN: %{run-everywhere} %s -fasynchronous-unwind-tables -fsanitize=regvault-return
 // RUN: %{run-everywhere} %s -fasynchronous-unwind-tables -DPROTECTED=0
 //
 // The C library's unwinder stops at the first protected frame, rather than
@@ -7,6 +7,10 @@
 
 #include <assert.h>
 #include <execinfo.h>
+
+#ifndef PROTECTED
+#define PROTECTED 1
+#endif
 
 enum { DEPTH = 5 };
 

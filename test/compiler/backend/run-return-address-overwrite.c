@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// RUN: %{run-everywhere} %s -fno-omit-frame-pointer -fsanitize=regvault-return -DPROTECTED=1
+// RUN: %{run-everywhere} %s -fno-omit-frame-pointer -fsanitize=regvault-return
 // RUN: %{run-everywhere} %s -fno-omit-frame-pointer -DPROTECTED=0
 //
 // The saved return address is not the plain one, and writing a function's
@@ -8,6 +8,10 @@
 #include <assert.h>
 #include <signal.h>
 #include <unistd.h>
+
+#ifndef PROTECTED
+#define PROTECTED 1
+#endif
 
 #ifdef __riscv
 #define RETURN_SLOT (-1)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-// RUN: %{run-everywhere} %s %S/Inputs/snapshot.S -fsanitize=regvault-data,regvault-return,regvault-spill -DEXPOSED=0
-// RUN: %{run-everywhere} %s %S/Inputs/snapshot.S -fsanitize=regvault-data,regvault-spill -fomit-frame-pointer -g -DEXPOSED=0
+// RUN: %{run-everywhere} %s %S/Inputs/snapshot.S -fsanitize=regvault-data,regvault-return,regvault-spill
+// RUN: %{run-everywhere} %s %S/Inputs/snapshot.S -fsanitize=regvault-data,regvault-spill -fomit-frame-pointer -g
 // RUN: %{run-everywhere} %s %S/Inputs/snapshot.S -fsanitize=regvault-data -DEXPOSED=1
 //
 // A callee that dumps every register and the stack does not find its caller's
@@ -11,6 +11,10 @@
 #include <regvault.h>
 #include <setjmp.h>
 #include <stdio.h>
+
+#ifndef EXPOSED
+#define EXPOSED 0
+#endif
 
 #define NOINLINE __attribute__((noinline))
 #define SECRET UINT64_C(0x4131c0ffee15600d)
@@ -30,7 +34,7 @@ static volatile struct {
 static volatile uint64_t masked_secret = SECRET ^ MASK;
 static volatile uint64_t mask = MASK;
 static volatile uint64_t sink;
-static volatile int three = 3;
+static volatile int one = 1, three = 3;
 
 NOINLINE static uint64_t across_a_call(void) {
   uint64_t secret = vault.checked;
@@ -45,10 +49,20 @@ NOINLINE static uint64_t dead_before_a_call(void) {
   return masked_secret;
 }
 
+// In assembly, since unoptimised C would put its arguments on the stack.
+void ignore(int first, int second, int third, uint64_t fourth);
+__asm__(".text; ignore: ret");
+
+NOINLINE static uint64_t passed_to_an_earlier_call(void) {
+  ignore(1, 2, 3, vault.word);
+  take_snapshot();
+  return masked_secret;
+}
+
 NOINLINE static uint64_t through_a_loop_of_calls(void) {
   uint64_t secret = vault.word - 3;
   for (int i = 0; i < three; i++) {
-    secret += three / 3;
+    secret += one;
     take_snapshot();
   }
   return secret ^ mask;
@@ -63,10 +77,9 @@ NOINLINE static uint64_t before_it_is_stored(void) {
 }
 
 NOINLINE static uint64_t in_a_floating_point_register(void) {
-  double secret =
-      __builtin_bit_cast(double, (uint64_t)vault.word) * (three / 3);
+  double secret = __builtin_bit_cast(double, (uint64_t)vault.word) * one;
   take_snapshot();
-  return __builtin_bit_cast(uint64_t, secret *(three / 3)) ^ mask;
+  return __builtin_bit_cast(uint64_t, secret *one) ^ mask;
 }
 
 NOINLINE static uint64_t in_a_local_struct(void) {
@@ -135,6 +148,7 @@ int main(void) {
   fill_vault();
   CHECK(across_a_call);
   CHECK(dead_before_a_call);
+  CHECK(passed_to_an_earlier_call);
   CHECK(through_a_loop_of_calls);
   CHECK(before_it_is_stored);
   CHECK(in_a_floating_point_register);
