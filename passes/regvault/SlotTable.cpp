@@ -159,7 +159,7 @@ static SmallPtrSet<const Constant *, 16> reachedByResolvers(const Module &M) {
 
 void regvault::emitSlotTables(Module &M) {
   SmallPtrSet<const Constant *, 16> UsedEarly = reachedByResolvers(M);
-  SmallVector<GlobalValue *> Tables;
+  SmallVector<GlobalValue *> Kept;
   for (GlobalVariable *Object : to_vector(make_pointer_range(M.globals()))) {
     MDNode *Description = Object->getMetadata(PreparedObjectMetadata);
     if (!Description)
@@ -191,11 +191,12 @@ void regvault::emitSlotTables(Module &M) {
       Object->setSection((".data.rel.ro." + Object->getName()).str());
       Object->setConstant(false);
     }
-    Tables.push_back(emitTable(*Object, Runs));
+    // Merged with other globals, the object would lose the table's section.
+    Kept.append({Object, emitTable(*Object, Runs)});
   }
-  if (Tables.empty())
+  if (Kept.empty())
     return;
-  appendToCompilerUsed(M, Tables);
+  appendToCompilerUsed(M, Kept);
   if (M.getModuleFlag(HostedFlag))
     requireRuntime(M);
 }
