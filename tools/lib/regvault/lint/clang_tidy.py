@@ -20,6 +20,9 @@ INCLUDE_FOLDERS = [
     *(ROOT / name for name in ("hw/model", "runtime/abi", "runtime/regvault/include")),
     *(ROOT / name for name in ("test/support/hw", "test/isa/Inputs")),
     *(BUILD / name for name in ("generated", "src/opensbi/include", "src/qemu/include/qemu")),
+    # QEMU's plugin header includes GLib's.
+    Path("/usr/include/glib-2.0"),
+    *Path("/usr/lib").glob("*/glib-2.0/include"),
 ]
 
 

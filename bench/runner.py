@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: MIT
+"""Measure one part of RegVault, beside its peers. A table that misses a target exits with 1."""
+
+import argparse
+import importlib
+import json
+import sys
+import tomllib
+from pathlib import Path
+
+from regvault.errors import run_main
+from report import Report
+
+BENCH = Path(__file__).parent
+
+
+def missed_targets(figures: dict[str, float], targets: Path) -> list[str]:
+    limits = tomllib.loads(targets.read_text())
+    return [
+        f"{name} is {figures[name]:.3f}; the target is {limit} or less"
+        for name, limit in limits["at_most"].items()
+        if figures[name] > limit
+    ]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    subparsers = parser.add_subparsers(metavar="SUITE", required=True)
+    # A suite is a folder with suite.py and targets.toml.
+    for folder in sorted(path.parent for path in BENCH.glob("*/suite.py")):
+        suite = importlib.import_module(f"{folder.name}.suite")
+        subparser = subparsers.add_parser(folder.name, help=suite.__doc__)
+        subparser.add_argument("--json", action="store_true", help="print one flat JSON object")
+        suite.add_arguments(subparser)
+        subparser.set_defaults(suite=suite, targets=folder / "targets.toml")
+    args = parser.parse_args()
+    report: Report = args.suite.measure(args)
+    print(json.dumps(report.figures, indent=2) if args.json else report.text())
+    missed = missed_targets(report.figures, args.targets)
+    for line in missed:
+        print(f"missed: {line}", file=sys.stderr)
+    # A program that reads the figures judges them itself.
+    return 1 if missed and not args.json else 0
+
+
+if __name__ == "__main__":
+    run_main(main)
