@@ -175,7 +175,7 @@ Insn LLVMDecoder::describe(const MCInst &Inst, uint64_t Address,
     I.Reads |= SetOfRegister[Reg];
 
   uint64_t Target = 0;
-  if ((I.What == Insn::Branch || I.What == Insn::Jump) &&
+  if (is_contained({Insn::Branch, Insn::Jump, Insn::Call}, I.What) &&
       Analysis->evaluateBranch(Inst, Address, Size, Target))
     I.Target = Target;
   return I;

@@ -81,6 +81,36 @@ static Error readSlots(StringRef Contents, Records &Out) {
   return Error::success();
 }
 
+/// A kernel's linker script folds the table into another section, and leaves
+/// the symbols that bound it.
+static Expected<StringRef> findFoldedSlots(const ElfFile &File) {
+  std::optional<SymbolRef> Start, Stop;
+  for (SymbolRef Symbol : File.symbols()) {
+    StringRef Name;
+    if (Error E = Symbol.getName().moveInto(Name))
+      return E;
+    if (Name == "__start_" REGVAULT_SLOT_SECTION)
+      Start = Symbol;
+    else if (Name == "__stop_" REGVAULT_SLOT_SECTION)
+      Stop = Symbol;
+  }
+  section_iterator Section = File.section_end();
+  if (Start && Stop)
+    if (Error E = Start->getSection().moveInto(Section))
+      return E;
+  if (Section == File.section_end())
+    return "";
+
+  StringRef Contents;
+  if (Error E = Section->getContents().moveInto(Contents))
+    return E;
+  auto OffsetOf = [&](SymbolRef Symbol) {
+    return cantFail(File.getSymbol(Symbol.getRawDataRefImpl()))->st_value -
+           Section->getAddress();
+  };
+  return Contents.slice(OffsetOf(*Start), OffsetOf(*Stop));
+}
+
 static Error readSection(const ElfFile &File, SectionRef Section,
                          const Relocations &Relocs, Records &Out) {
   StringRef Name, Contents;
@@ -107,5 +137,12 @@ Expected<Records> regvault::audit::readRecords(const ElfFile &File,
   for (SectionRef Section : File.sections())
     if (Error E = readSection(File, Section, Relocs, Result))
       return E;
+  if (Result.StaticValues == 0) {
+    StringRef Slots;
+    if (Error E = findFoldedSlots(File).moveInto(Slots))
+      return E;
+    if (Error E = readSlots(Slots, Result))
+      return E;
+  }
   return Result;
 }

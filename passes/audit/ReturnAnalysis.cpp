@@ -72,7 +72,7 @@ private:
   void propagateFrom(size_t Start, const State &Initial);
   StringRef findEvidence(const Insn &I, const State &S) const;
 
-  ArrayRef<Insn> Body;
+  std::vector<Insn> Body;
   RegisterSet RA, SP;
   std::vector<std::optional<State>> Before;
 };
@@ -132,7 +132,7 @@ State Analysis::transfer(const Insn &I, const State &In) const {
 std::optional<size_t> Analysis::indexOfTarget(const Insn &I) const {
   if (!I.Target)
     return std::nullopt;
-  const Insn *Found = partition_point(
+  auto Found = partition_point(
       Body, [&](const Insn &Other) { return Other.Address < *I.Target; });
   if (Found == Body.end() || *I.Target < Body.front().Address)
     return std::nullopt;
@@ -155,7 +155,8 @@ void Analysis::propagateFrom(size_t Start, const State &Initial) {
     size_t Index = Pending.pop_back_val();
     const Insn &I = Body[Index];
     State After = transfer(I, *Before[Index]);
-    if (std::optional<size_t> Target = indexOfTarget(I))
+    std::optional<size_t> Target = indexOfTarget(I);
+    if (Target && I.What != Insn::Call)
       Reach(*Target, After);
     bool Ends =
         I.What == Insn::Jump || I.What == Insn::Return || I.What == Insn::Trap;
@@ -191,6 +192,11 @@ StringRef Analysis::findEvidence(const Insn &I, const State &S) const {
 }
 
 ReturnVerdict Analysis::run() {
+  // Assembly may call a piece of itself through another link register.
+  for (Insn &I : Body)
+    if (I.What == Insn::Call && !(I.Writes & RA) && indexOfTarget(I))
+      I.What = Insn::Branch;
+
   State Entry;
   Entry.Plain = RA;
   Entry.Stack = SP;

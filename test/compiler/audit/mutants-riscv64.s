@@ -3,7 +3,7 @@
 #
 # RUN: llvm-mc -triple=riscv64 -mattr=+c,+relax,+zcmp,+xregvault -riscv-add-build-attributes -filetype=obj %s -o %t.o
 # RUN: not regvault audit --list %t.o | FileCheck %s --implicit-check-not=missed: --implicit-check-not=protected:
-# RUN: ld.lld -e 0 --unresolved-symbols=ignore-all %t.o -o %t
+# RUN: ld.lld -e 0 %t.o -o %t
 # RUN: not regvault audit --list %t | FileCheck %s --implicit-check-not=missed: --implicit-check-not=protected:
 
         .macro  function name
@@ -37,6 +37,11 @@ function other
 function leaf_that_stores_its_caller
         sd      ra, 0(a0)
         ret
+
+function leaf_with_a_subroutine
+        jal     t0, 1f
+        ret
+1:      jr      t0
 
 # CHECK: protected: shrink_wrapped
 function shrink_wrapped
@@ -156,13 +161,13 @@ function behind_a_jump_table
 
 # CHECK: missed: save_helper+{{.*}} leaves the plain return address to a helper
 function save_helper
-        call    t0, __riscv_save_0
+        call    t0, other
         call    other
-        tail    __riscv_restore_0
+        tail    other
 
 # CHECK: missed: push_and_pop+{{.*}} returns through memory
 function push_and_pop
         cm.push {ra}, -16
         cm.popret {ra}, 16
 
-# CHECK: 3 protected, 2 never saved, 0 exempt, 15 missed
+# CHECK: 3 protected, 3 never saved, 0 exempt, 15 missed

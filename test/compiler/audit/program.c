@@ -42,8 +42,11 @@
 // PLAIN: return addresses 0 protected
 //
 // RUN: %{riscv64} -O2 -fsanitize=regvault -c %s -o %t.o
+// A kernel keeps its slot table inside another section.
+// RUN: ld.lld -e 0 --noinhibit-exec -T %S/Inputs/folded-slots.ld %t.o -o %t
+// RUN: regvault audit --json %t | FileCheck %s --check-prefix=JSON
 // RUN: regvault audit --json %t.o | FileCheck %s --check-prefix=JSON
-// JSON: "passed":true,"pointers_exempt":1,"pointers_protected":1,
+// JSON: "passed":true,"pointers_exempt":1,"pointers_protected":1,{{.*}}"static_values":3}
 
 #include <regvault.h>
 #include <stdio.h>
