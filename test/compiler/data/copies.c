@@ -114,6 +114,21 @@ static void through_the_library(size_t count) {
   EXPECT(OPAQUE(second)->uid == 3 && !strcmp(second->text, first->text));
 }
 
+static void with_flexible_arrays(size_t count) {
+  struct list {
+    unsigned length __rand__;
+    struct obj each[];
+  } *list = calloc(1, sizeof *list + count * sizeof *list->each);
+  EXPECT(!OPAQUE(list)->length && !list->each[count - 1].caps);
+  list->each[count - 1] = make(4);
+  list = realloc(list, sizeof *list + 100000 * sizeof *list->each);
+  EXPECT(!list->length && is(&list->each[count - 1], 4));
+
+  // The type that counts is the one that the memory is used as.
+  char *bytes = calloc(count, sizeof(struct obj));
+  EXPECT(!OPAQUE(bytes)[offsetof(struct obj, uid)]);
+}
+
 struct movable {
   unsigned uid __rand_movable__;
 };
@@ -126,6 +141,7 @@ static int by_uid(const void *a, const void *b) {
 int main(int one, char **arguments) {
   in_the_language(one);
   through_the_library(one + 5);
+  with_flexible_arrays(one + 2);
   struct movable list[] = {{3}, {1}, {2}};
   qsort(list, 3, sizeof *list, by_uid);
   EXPECT(list[0].uid == 1 && list[2].uid == 3);

@@ -57,7 +57,7 @@ struct all zeroed, table[3] = {[1] = VALUES};
 struct all *literal = &(struct all)VALUES;
 unsigned global __rand__ = 77;
 static long global_array[] __rand__ = {1, -2, 3};
-secret_t tentative;
+secret_t tentative, tentative_array[];
 
 NOINLINE static void expect_values(const struct all *a, int one) {
   EXPECT(a->on && a->tail == 't' && a->small == -3 && a->named == 65535);
@@ -145,6 +145,7 @@ int main(int one, char **arguments) {
   expect_zero(OPAQUE(&empty));
   EXPECT(OPAQUE(&called)->nested.tag == 'q');
   EXPECT(global++ == 77 && global_array[one] == -2 && !tentative);
+  EXPECT(!tentative_array[one - 1]);
   update(OPAQUE(&local), one + 2);
   EXPECT((size_t)&((struct all *)0)->word == offsetof(struct all, word));
 }

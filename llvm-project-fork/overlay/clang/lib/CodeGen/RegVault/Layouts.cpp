@@ -55,13 +55,11 @@ Layout Layouts::of(const DeclaratorDecl *D, const Expr *Initializer) {
                   (isFunctionPointers(D->getType()) || randTraits(D));
   if (!IsListed)
     return build(D, Initializer);
-  // Only the initialiser can give a flexible array its length.
-  if (Initializer && D->getType()->isIncompleteArrayType())
-    return build(D, Initializer);
-  if (auto *Known = Declarations.find(D); Known != Declarations.end())
-    return Known->second;
-  Layout Built = build(D, nullptr);
-  return Declarations[D] = Built;
+  auto [Known, IsNew] = Declarations.try_emplace(D);
+  // An array of unknown length may get one later.
+  if (IsNew || Variable || D->getType()->isIncompleteArrayType())
+    Known->second = build(D, Initializer);
+  return Known->second;
 }
 
 Layout Layouts::build(const DeclaratorDecl *D, const Expr *Initializer) {

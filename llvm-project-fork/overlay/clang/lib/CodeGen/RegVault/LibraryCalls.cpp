@@ -9,6 +9,7 @@
 #include "Errors.h"
 #include "Layouts.h"
 #include "Origins.h"
+#include "Sizes.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/RegVault/Marks.h"
 
@@ -73,14 +74,14 @@ private:
     QualType Element;
     Origin::Kind Stored = Origin::Unknown;
     unsigned Contents = 0;
+    /// A function pointer that is no array element, so has other neighbours.
+    bool IsLone = false;
   };
 
   Side sideOf(int Position) const;
-  QualType typeInSize() const;
   void fixCopy();
   void fixFill();
-  void request(Fixup Action, QualType Element, Layout Contents, bool IsAligned);
-  bool coversWholeElements(const Expr *Size, QualType Element) const;
+  void request(Fixup Action, const Side &Typed, bool IsAligned);
   llvm::Value *operand(int Position) const;
   void refuse(QualType Element, const Twine &Problem) const;
 
@@ -134,79 +135,12 @@ LibraryCall::Side LibraryCall::sideOf(int Position) const {
     return {};
   if (storedAs(Context, Element) == Origin::Unknown)
     return {Element, Origin::Unknown, contentsOf(Context, Element)};
-  if (originOfPointee(Context, Pointer).Stored != Origin::Encrypted)
+  Origin Found = originOfPointee(Context, Pointer);
+  if (Found.Stored != Origin::Encrypted)
     return {Element, Origin::Clear};
   bool Bound = Layouts::current()->functionPointer().isBound();
-  return {Element, Origin::Encrypted,
-          HoldsFunction | (Bound ? HoldsBound : 0u)};
-}
-
-static bool isModified(const Stmt *Code, const VarDecl *Variable) {
-  if (const auto *Read = dyn_cast<ImplicitCastExpr>(Code);
-      Read && Read->getCastKind() == CK_LValueToRValue &&
-      isa<DeclRefExpr>(Read->getSubExpr()->IgnoreParens()))
-    return false;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(Code))
-    return Reference->getDecl() == Variable;
-  return llvm::any_of(Code->children(), [&](const Stmt *Child) {
-    return Child && isModified(Child, Variable);
-  });
-}
-
-/// Looks through local variables that keep their first value.
-static const Expr *definitionOf(const Expr *Size) {
-  Size = Size->IgnoreParenCasts();
-  const auto *Reference = dyn_cast<DeclRefExpr>(Size);
-  const auto *Variable =
-      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-  if (!Variable || !Variable->isLocalVarDecl() || !Variable->getInit() ||
-      Variable->getInit()->getSourceRange().fullyContains(
-          Size->getSourceRange()))
-    return Size;
-  const Stmt *Body = cast<Decl>(Variable->getDeclContext())->getBody();
-  bool IsFixed = Variable->getType().isConstQualified() ||
-                 (Body && !isModified(Body, Variable));
-  return IsFixed ? definitionOf(Variable->getInit()) : Size;
-}
-
-static QualType measuredType(const ASTContext &Context, const Expr *Size) {
-  const auto *Query = dyn_cast<UnaryExprOrTypeTraitExpr>(Size);
-  return Query && Query->getKind() == UETT_SizeOf
-             ? Context.getBaseElementType(Query->getTypeOfArgument())
-             : QualType();
-}
-
-bool LibraryCall::coversWholeElements(const Expr *Size,
-                                      QualType Element) const {
-  Size = definitionOf(Size);
-  auto Covers = [&](const Expr *E) { return coversWholeElements(E, Element); };
-  if (QualType Measured = measuredType(Context, Size); !Measured.isNull())
-    return Context.hasSameUnqualifiedType(Measured, Element);
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(Size))
-    return Covers(Choice->getTrueExpr()) && Covers(Choice->getFalseExpr());
-  if (const auto *Binary = dyn_cast<BinaryOperator>(Size)) {
-    if (Binary->getOpcode() == BO_Mul)
-      return Covers(Binary->getLHS()) || Covers(Binary->getRHS());
-    return Binary->isAdditiveOp() && Covers(Binary->getLHS()) &&
-           Covers(Binary->getRHS());
-  }
-  const auto *Literal = dyn_cast<IntegerLiteral>(Size);
-  return Literal && !Literal->getValue().urem(
-                        Context.getTypeSizeInChars(Element).getQuantity());
-}
-
-/// The T of calloc(n, sizeof(T)), in any order of the factors.
-QualType LibraryCall::typeInSize() const {
-  SmallVector<const Expr *> Terms(Call->arguments());
-  while (!Terms.empty()) {
-    const Expr *Term = definitionOf(Terms.pop_back_val());
-    QualType Measured = measuredType(Context, Term);
-    if (!Measured.isNull() && contentsOf(Context, Measured) & HoldsData)
-      return Measured;
-    if (const auto *Binary = dyn_cast<BinaryOperator>(Term))
-      Terms.append({Binary->getRHS(), Binary->getLHS()});
-  }
-  return {};
+  return {Element, Origin::Encrypted, HoldsFunction | (Bound ? HoldsBound : 0u),
+          Found.Declaration && !Found.Declaration->getType()->isArrayType()};
 }
 
 /// Arguments are evaluated first, so the call is the last one emitted.
@@ -245,112 +179,111 @@ void LibraryCall::refuse(QualType Element, const Twine &Problem) const {
                  "' unreadable: " + Problem);
 }
 
-void LibraryCall::request(Fixup Action, QualType Element, Layout Contents,
-                          bool IsAligned) {
+void LibraryCall::request(Fixup Action, const Side &Typed, bool IsAligned) {
   if (!emitted())
-    return refuse(Element, "another sanitizer's checks come in between");
+    return refuse(Typed.Element, "another sanitizer's checks come in between");
   CodeGen::CGBuilderTy &B = CGF.Builder;
-  auto Number = [&](int Position) {
-    return B.CreateZExtOrTrunc(operand(Position), CGF.Int64Ty);
-  };
-  llvm::Value *Bytes = Number(Function.Size);
-  bool IsArray = coversWholeElements(Call->getArg(Function.Size), Element);
-  if (Function.Count != None) {
-    Bytes = B.CreateMul(Bytes, Number(Function.Count));
-    IsArray |= coversWholeElements(Call->getArg(Function.Count), Element);
+  Layouts &Known = *Layouts::current();
+  llvm::Value *To = operand(Function.To), *Bytes = nullptr;
+  bool IsArray = false;
+  for (int Factor : {Function.Size, Function.Count}) {
+    if (Factor == None)
+      continue;
+    llvm::Value *Number = B.CreateZExtOrTrunc(operand(Factor), CGF.Int64Ty);
+    Bytes = Bytes ? B.CreateMul(Bytes, Number) : Number;
+    IsArray |=
+        coversWholeElements(Context, Call->getArg(Factor), Typed.Element);
   }
-
-  uint64_t Size = Context.getTypeSizeInChars(Element).getQuantity();
-  const RecordDecl *Record = Element->getAsRecordDecl();
-  Expr::EvalResult Known;
-  if (Function.Count == None &&
-      definitionOf(Call->getArg(Function.Size))
-          ->EvaluateAsInt(Known, Context) &&
-      Known.Val.getInt().getZExtValue() <= Size) {
-    Bytes = B.getInt64(Known.Val.getInt().getZExtValue());
-  } else if (Record && Record->hasFlexibleArrayMember()) {
-    const FieldDecl *Tail =
-        *std::next(Record->field_begin(), Record->getNumFields() - 1);
-    if (contentsOf(Tail) & (Action == Fixup::Rekey ? HoldsBound : HoldsData))
-      return refuse(Element,
-                    "it ends in a flexible array; handle the header and "
-                    "the array separately");
-    Bytes =
-        B.CreateBinaryIntrinsic(llvm::Intrinsic::umin, Bytes, B.getInt64(Size));
-  } else if (!IsArray && Record) {
-    // Poisoned function pointers are no use in either form.
-    if (Function.Does == Effect::Fill && Contents && !Contents.holdsData())
-      return;
-    return refuse(Element,
-                  "write the size as a multiple of its sizeof, so that "
-                  "it is clear how many there are");
-  }
-  if (!Contents)
-    return;
-
-  llvm::Value *To = operand(Function.To);
+  uint64_t Size = Context.getTypeSizeInChars(Typed.Element).getQuantity();
+  std::optional<uint64_t> Total =
+      knownSize(Context, Call->getArg(Function.Size));
+  bool IsAtMostOne = Function.Count == None && Total && *Total <= Size;
+  if (IsAtMostOne)
+    Bytes = B.getInt64(*Total);
   if (Function.To == Result)
     Bytes = B.CreateSelect(B.CreateIsNull(To), B.getInt64(0), Bytes);
-  bool Moves = Action == Fixup::Rekey || Action == Fixup::Unseal;
-  llvm::Align Alignment = Context.getTypeAlignInChars(Element).getAsAlign();
+
+  llvm::Align Alignment =
+      Context.getTypeAlignInChars(Typed.Element).getAsAlign();
   if (auto *Intrinsic = dyn_cast<llvm::MemIntrinsic>(emitted()))
     Alignment = Intrinsic->getDestAlign().valueOrOne();
   else if (!IsAligned && Function.To != Result)
     Alignment = llvm::Align(1);
-  llvm::regvault::FixupRequest{Action,    To,
-                               Alignment, Moves ? operand(Function.From) : To,
-                               Bytes,     Contents}
-      .emit(B);
+  bool Moves = Action == Fixup::Rekey || Action == Fixup::Unseal;
+  llvm::Value *From = Moves ? operand(Function.From) : To;
+  auto Emit = [&](Layout Element, uint64_t Offset, llvm::Value *Length) {
+    if (Element)
+      llvm::regvault::FixupRequest{Action,
+                                   B.CreatePtrAdd(To, B.getInt64(Offset)),
+                                   llvm::commonAlignment(Alignment, Offset),
+                                   B.CreatePtrAdd(From, B.getInt64(Offset)),
+                                   Length,
+                                   Element}
+          .emit(B);
+  };
+
+  const RecordDecl *Record = Typed.Element->getAsRecordDecl();
+  Layout Contents = Record ? Known.of(Typed.Element) : Known.functionPointer();
+  if (!IsAtMostOne && Record && Record->hasFlexibleArrayMember()) {
+    const FieldDecl *Tail =
+        *std::next(Record->field_begin(), Record->getNumFields() - 1);
+    if (contentsOf(Tail) && !Tail->getType()->isArrayType())
+      return refuse(Typed.Element, "it ends in a nested flexible array");
+    uint64_t Header = Context.getFieldOffset(Tail) / Context.getCharWidth();
+    Emit(Contents, 0,
+         B.CreateBinaryIntrinsic(llvm::Intrinsic::umin, Bytes,
+                                 B.getInt64(Size)));
+    if (contentsOf(Tail))
+      Emit(Known.of(Context.getBaseElementType(Tail->getType())), Header,
+           B.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, Bytes,
+                                   B.getInt64(Header)));
+  } else if (IsAtMostOne || (Record ? IsArray : !Typed.IsLone)) {
+    Emit(Contents, 0, Bytes);
+  } else if (Function.Does != Effect::Fill || Typed.Contents & HoldsData) {
+    // A fill of function pointers alone is poison, and no use in either form.
+    refuse(Typed.Element, Record
+                              ? "write the size as a multiple of its sizeof, "
+                                "so that it is clear how many there are"
+                              : "the size goes beyond the function pointer");
+  }
 }
 
 void LibraryCall::fixCopy() {
   Side To = sideOf(Function.To), From = sideOf(Function.From);
-  const Side &Typed = To.Contents ? To : From;
-  Layouts &Known = *Layouts::current();
+  Side Typed = To.Contents ? To : From;
+  Typed.IsLone = To.IsLone || From.IsLone;
   bool IsAligned = !To.Element.isNull();
   if (To.Stored == Origin::Encrypted && From.Stored == Origin::Clear)
-    return request(Fixup::Seal, To.Element, Known.functionPointer(), IsAligned);
+    return request(Fixup::Seal, Typed, IsAligned);
   if (To.Stored == Origin::Clear && From.Stored == Origin::Encrypted)
-    return request(Fixup::Unseal, To.Element, Known.functionPointer(),
-                   IsAligned);
+    return request(Fixup::Unseal, Typed, IsAligned);
   if (!((To.Contents | From.Contents) & HoldsBound))
     return;
-  if (Typed.Stored == Origin::Encrypted && To.Stored == From.Stored)
-    return request(Fixup::Rekey, To.Element, Known.functionPointer(),
-                   IsAligned);
-  if (!To.Element.isNull() && !From.Element.isNull() &&
-      !Context.hasSameUnqualifiedType(To.Element, From.Element)) {
-    // Reading the stored words out as integers is no move.
-    if (!To.Contents && !To.Element->isRecordType())
-      return;
-    if (From.Element->isRecordType() || From.Contents)
-      return refuse(Typed.Element, "the two sides have different types");
-  }
+  bool SameKind = To.Element.isNull() || From.Element.isNull() ||
+                  Context.hasSameUnqualifiedType(To.Element, From.Element) ||
+                  (To.Stored == Origin::Encrypted && From.Stored == To.Stored);
+  // Reading the stored words out as integers is no move.
+  if (!SameKind && !To.Contents && !To.Element->isRecordType())
+    return;
+  if (!SameKind && (From.Element->isRecordType() || From.Contents))
+    return refuse(Typed.Element, "the two sides have different types");
   if (Typed.Contents & HoldsBoundInUnion)
     return refuse(Typed.Element, "some are in a union; copy the member in use");
-  request(Fixup::Rekey, Typed.Element,
-          Typed.Stored == Origin::Encrypted ? Known.functionPointer()
-                                            : Known.of(Typed.Element),
-          IsAligned);
+  request(Fixup::Rekey, Typed, IsAligned);
 }
 
 void LibraryCall::fixFill() {
   Side To = sideOf(Function.To);
-  if (Function.To == Result) {
-    To.Element = typeInSize();
-    To.Contents = To.Element.isNull() ? 0 : HoldsData;
+  if (Function.To == Result &&
+      Context.getLangOpts().Sanitize.has(SanitizerKind::RegVaultData)) {
+    To.Element = allocatedType(
+        Context, Call, CGF.CurCodeDecl ? CGF.CurCodeDecl->getBody() : nullptr);
+    To.Contents = contentsOf(Context, To.Element);
   }
-  Expr::EvalResult Byte;
   bool Zeroes = Function.From == None ||
-                (Call->getArg(Function.From)->EvaluateAsInt(Byte, Context) &&
-                 Byte.Val.getInt().isZero());
-  if (!(To.Contents & (Zeroes ? HoldsData : HoldsSlots)))
-    return;
-  Layouts &Known = *Layouts::current();
-  Layout Contents = To.Stored == Origin::Encrypted ? Known.functionPointer()
-                                                   : Known.of(To.Element);
-  if (Contents || To.Contents & HoldsData)
-    request(Zeroes ? Fixup::SealZero : Fixup::Seal, To.Element, Contents, true);
+                knownSize(Context, Call->getArg(Function.From)) == 0;
+  if (To.Contents & (Zeroes ? HoldsData : HoldsSlots))
+    request(Zeroes ? Fixup::SealZero : Fixup::Seal, To, true);
 }
 
 void LibraryCall::fix() {
