@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Lets backtraces and register dumps read what is encrypted. Another task's key
+ * is borrowed into key f, which belongs to whoever has interrupts masked.
+ */
+
+#include <linux/irqflags.h>
+#include <linux/kernel.h>
+#include <linux/sched.h>
+#include <regvault/isa.h>
+
+#include "routines.h"
+
+void notrace regvault_unwind_start(struct task_struct *task, unsigned long *pc,
+				   unsigned long *sp, unsigned long *fp)
+{
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	regvault_unwrap_key(&task->thread.regvault.context_key, REGVAULT_KEY_F);
+	regvault_peek_switch_frame(task, pc, sp, fp);
+	raw_local_irq_restore(flags);
+}
+
+#ifdef CONFIG_REGVAULT_RETURN
+unsigned long notrace regvault_unwind_return(struct task_struct *task,
+					     unsigned long stored,
+					     unsigned long fp)
+{
+	unsigned long flags, pc;
+
+	if (!task || task == current)
+		return regvault_decrypt_with_t(stored, fp);
+
+	raw_local_irq_save(flags);
+	regvault_unwrap_key(&task->thread.regvault.return_key, REGVAULT_KEY_F);
+	pc = regvault_decrypt_with_f(stored, fp);
+	raw_local_irq_restore(flags);
+	return pc;
+}
+#endif
+
+#ifdef CONFIG_REGVAULT_CONTEXT
+/* For display only: @regs itself if it is in clear, or else @copy. */
+struct pt_regs *regvault_open_registers(struct pt_regs *regs,
+					struct pt_regs *copy)
+{
+	unsigned long *words = (unsigned long *)copy;
+	unsigned long ra;
+
+	if (user_mode(regs) || regs->orig_a0 != (unsigned long)regs)
+		return regs;
+	for (size_t i = 0; i < sizeof(*copy) / sizeof(*words); i++)
+		words[i] = regvault_get_register(regs, i * sizeof(*words));
+
+	/* A function leaves its own encrypted ra there until its first call. */
+	ra = regvault_unwind_return(current, copy->ra, copy->s0);
+	if (__kernel_text_address(ra))
+		copy->ra = ra;
+	return copy;
+}
+#endif
