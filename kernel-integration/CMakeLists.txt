@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: MIT
 add_subdirectory(opensbi)
+add_subdirectory(linux)
