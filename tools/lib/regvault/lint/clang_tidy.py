@@ -24,6 +24,9 @@ INCLUDE_FOLDERS = [
     Path("/usr/include/glib-2.0"),
     *Path("/usr/lib").glob("*/glib-2.0/include"),
 ]
+KERNEL_BUILD = BUILD / "linux/riscv64"
+# The kernel's own macros, such as READ_ONCE and per_cpu_ptr, trip these.
+NOT_FOR_KERNEL_CODE = "-bugprone-sizeof-expression,-bugprone-casting-through-void"
 
 
 class Entry(TypedDict):
@@ -34,18 +37,23 @@ class Entry(TypedDict):
 
 def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
     databases = [BUILD / "compile_commands.json", BUILD / "qemu/compile_commands.json"]
-    kernel = BUILD / "linux/riscv64"
-    if kernel.exists():
+    if KERNEL_BUILD.exists():
         script = BUILD / "src/linux/scripts/clang-tools/gen_compile_commands.py"
         databases.append(scratch / "kernel.json")
-        capture([sys.executable, script, "-d", kernel, "-o", databases[-1]], "cannot read Kbuild")
+        command: list[str | Path] = [sys.executable, script, "-d", KERNEL_BUILD]
+        capture([*command, "-o", databases[-1]], "cannot read Kbuild")
     entries: list[Entry] = [
         entry for path in databases if path.exists() for entry in json.loads(path.read_text())
     ]
     return {Path(entry["directory"], entry["file"]).resolve(): entry for entry in entries}
 
 
-def _default_command(source: Path) -> Entry:
+def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
+    model = recorded.get((BUILD / "src/linux/init/main.c").resolve())
+    if model and source.with_name("Kbuild").exists():
+        # A test's kernel module takes the flags of any file of the kernel.
+        flags = model["command"].rpartition(" ")[0]
+        return {**model, "file": str(source), "command": f"{flags} {shlex.quote(str(source))}"}
     architecture = "aarch64" if "aarch64" in source.name else "riscv64"
     includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
     words = ["clang", f"--target={architecture}-linux-gnu", *includes, "-c", str(source)]
@@ -60,11 +68,15 @@ def _for_stock_clang(entry: Entry) -> Entry:
 def clang_tidy(sources: list[Path]) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         recorded = _recorded_commands(Path(scratch))
-        entries = [_for_stock_clang(recorded.get(s) or _default_command(s)) for s in sources]
+        entries = [
+            _for_stock_clang(recorded.get(s) or _default_command(s, recorded)) for s in sources
+        ]
         Path(scratch, "compile_commands.json").write_text(json.dumps(entries))
 
         def is_clean(entry: Entry) -> bool:
             command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+            if "-D__KERNEL__" in entry["command"]:
+                command.append(f"--checks={NOT_FOR_KERNEL_CODE}")
             command += ["-p", scratch, os.path.join(entry["directory"], entry["file"])]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
             if done.returncode != 0:
