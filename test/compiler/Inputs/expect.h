@@ -14,6 +14,13 @@
     }                                                                          \
   } while (0)
 
+// A control is built with the protection off, and expects the opposite.
+#ifdef CONTROL
+#define IS_CONTROL 1
+#else
+#define IS_CONTROL 0
+#endif
+
 #define NOINLINE __attribute__((noinline))
 
 // Returns its argument, which the optimiser then knows nothing about.

@@ -88,7 +88,7 @@ static void through_the_library(size_t count) {
   EXPECT(is(&many[0], 9) && is(&many[1], 0) && is(&many[count - 1], count - 2));
 
   size_t bytes = 100000 * sizeof(struct obj);
-  many = realloc(many, bytes);
+  many = realloc(OPAQUE(many), bytes);
   EXPECT(is(&many[2], 1) && is(kmemdup(&many[2], sizeof *many), 1));
   memset(many, 0, 2 * sizeof *many);
   EXPECT(!OPAQUE(many)[1].caps && is(&many[2], 1));
@@ -121,7 +121,7 @@ static void with_flexible_arrays(size_t count) {
   } *list = calloc(1, sizeof *list + count * sizeof *list->each);
   EXPECT(!OPAQUE(list)->length && !list->each[count - 1].caps);
   list->each[count - 1] = make(4);
-  list = realloc(list, sizeof *list + 100000 * sizeof *list->each);
+  list = realloc(OPAQUE(list), sizeof *list + 100000 * sizeof *list->each);
   EXPECT(!list->length && is(&list->each[count - 1], 4));
 
   // The type that counts is the one that the memory is used as.

@@ -1,6 +1,6 @@
 // Neither the stack, the heap nor static data holds a protected value in clear.
-// RUN: %{run-hardened} %s -DFOUND=0
-// RUN: %{run-hardened} %s -DFOUND=1 -fno-sanitize=regvault
+// RUN: %{run-hardened} %s
+// RUN: %{run-hardened} %s -DCONTROL -fno-sanitize=regvault
 // SPDX-License-Identifier: MIT
 #include "../Inputs/expect.h"
 
@@ -35,15 +35,15 @@ NOINLINE static int holds(const void *from, const void *to, uint64_t complement,
 }
 
 NOINLINE static void scan(const void *from, const void *to) {
-  EXPECT(holds(from, to, not_target, UINT64_MAX) == FOUND);
-  EXPECT(holds(from, to, ~(2 * half_of_pin), UINT32_MAX) == FOUND);
+  EXPECT(holds(from, to, not_target, UINT64_MAX) == IS_CONTROL);
+  EXPECT(holds(from, to, ~(2 * half_of_pin), UINT32_MAX) == IS_CONTROL);
 }
 
 NOINLINE static void scan_stack(const char *top) {
   const char *bottom = __builtin_frame_address(0);
   not_return_address = ~(uint64_t)__builtin_return_address(0);
   scan(bottom - 2048, top);
-  EXPECT(holds(bottom - 16, top, not_return_address, UINT64_MAX) == FOUND);
+  EXPECT(holds(bottom - 16, top, not_return_address, UINT64_MAX) == IS_CONTROL);
 }
 
 NOINLINE static void use(const char *top, const struct obj *in_heap) {

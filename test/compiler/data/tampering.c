@@ -1,7 +1,7 @@
 // Each corruption goes unnoticed in a plain build. In a hardened one the next
 // read kills the process, with a message.
-// RUN: %{run-hardened} %s -DTRAPS=1
-// RUN: %{run-hardened} %s -DTRAPS=0 -fno-sanitize=regvault
+// RUN: %{run-hardened} %s
+// RUN: %{run-hardened} %s -DCONTROL -fno-sanitize=regvault
 // SPDX-License-Identifier: MIT
 #include "../Inputs/expect.h"
 #include <signal.h>
@@ -52,7 +52,7 @@ static void expect_outcome(void (*corrupt)(void)) {
   wait(&status);
   close(ends[1]);
   EXPECT(read(ends[0], message, sizeof message - 1) >= 0);
-  if (TRAPS) {
+  if (!IS_CONTROL) {
     EXPECT(WIFSIGNALED(status) && WTERMSIG(status) == SIGILL);
     EXPECT(strstr(message, "regvault: integrity check failed at 0x"));
   } else {

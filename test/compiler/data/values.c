@@ -128,7 +128,8 @@ NOINLINE static void update(struct all *a, size_t three) {
   EXPECT(atomic_compare_exchange_strong(&a->counter, &expected, 20));
   EXPECT(!atomic_compare_exchange_strong(&a->counter, &expected, 30));
   EXPECT(expected == 20 && atomic_fetch_sub(&a->counter, 25) == 20);
-  EXPECT(++a->counter == -4 && atomic_exchange(&a->counter, 1) == -4);
+  EXPECT(++a->counter == -4);
+  EXPECT(atomic_exchange(&a->counter, 1) == -4);
   __atomic_store_n(&a->fast, 1L << 40, __ATOMIC_RELEASE);
   EXPECT(__sync_add_and_fetch(&a->fast, 1) == (1L << 40) + 1);
 }

@@ -14,8 +14,9 @@ static int dispatch(const struct ops *ops) { return ops->second(1); }
 
 // CHECK-LABEL: @through_constant_table(
 // CHECK: @g(
-int through_constant_table(int x) {
-  return dispatch(x == x + 1 ? &disabled : &constant);
+int through_constant_table(void) {
+  int is_disabled = 0;
+  return dispatch(is_disabled ? &disabled : &constant);
 }
 
 // CHECK-LABEL: @through_unwritten_table(
