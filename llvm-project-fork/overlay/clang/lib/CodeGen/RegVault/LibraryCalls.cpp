@@ -19,7 +19,7 @@ using llvm::regvault::Fixup;
 
 namespace {
 
-enum class Effect : uint8_t { Copy, Fill, Shuffle };
+enum class Effect : uint8_t { Copy, Fill, Shuffle, Compare };
 
 constexpr int None = -1, Result = -2;
 
@@ -50,6 +50,8 @@ constexpr LibraryFunction LibraryFunctions[] = {
     {"bzero", Effect::Fill, 0, None, 1},
     {"explicit_bzero", Effect::Fill, 0, None, 1},
     {"calloc", Effect::Fill, Result, None, 1, 0},
+    {"memcmp", Effect::Compare, 0, 1, 2},
+    {"bcmp", Effect::Compare, 0, 1, 2},
     {"qsort", Effect::Shuffle, 0, None, None},
     {"qsort_r", Effect::Shuffle, 0, None, None},
     {"sort", Effect::Shuffle, 0, None, None},
@@ -79,6 +81,8 @@ private:
   };
 
   Side sideOf(int Position) const;
+  bool refuseOverrun() const;
+  void checkComparison() const;
   void fixCopy();
   void fixFill();
   void request(Fixup Action, const Side &Typed, bool IsAligned);
@@ -286,7 +290,41 @@ void LibraryCall::fixFill() {
     request(Zeroes ? Fixup::SealZero : Fixup::Seal, To, true);
 }
 
+bool LibraryCall::refuseOverrun() const {
+  if (Function.To == Result)
+    return false;
+  std::optional<uint64_t> Bytes =
+      knownSize(Context, Call->getArg(Function.Size));
+  const FieldDecl *Reached =
+      Bytes
+          ? overrunField(Context, Call->getArg(Function.To), *Bytes,
+                         Function.Does == Effect::Fill ? HoldsData : HoldsBound)
+          : nullptr;
+  if (Reached)
+    refuse(Context.getCanonicalTagType(Reached->getParent()),
+           "it runs on from one member into '" + Reached->getName() + "'");
+  return Reached;
+}
+
+/// With a cast to bytes, the program says that it wants the stored bytes.
+void LibraryCall::checkComparison() const {
+  for (int Position : {Function.To, Function.From})
+    if (!(sideOf(Position).Contents & HoldsBound) ||
+        isa<ExplicitCastExpr>(Call->getArg(Position)->IgnoreParenImpCasts()))
+      return;
+  deferError(
+      Call->getExprLoc(),
+      "'" + Function.Name + "' would find equal values of '" +
+          sideOf(Function.To).Element.getUnqualifiedType().getAsString() +
+          "' different, since they are bound to their addresses; compare "
+          "members");
+}
+
 void LibraryCall::fix() {
+  if (Function.Does == Effect::Compare)
+    return checkComparison();
+  if (Function.Does != Effect::Shuffle && refuseOverrun())
+    return;
   if (Function.Does == Effect::Copy)
     return fixCopy();
   if (Function.Does == Effect::Fill)

@@ -3,6 +3,7 @@
 #include "Sizes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/RegVault.h"
 
 using namespace clang;
 
@@ -54,8 +55,11 @@ bool regvault::coversWholeElements(const ASTContext &Context, const Expr *Size,
   if (const auto *Binary = dyn_cast<BinaryOperator>(Size)) {
     if (Binary->getOpcode() == BO_Mul)
       return Covers(Binary->getLHS()) || Covers(Binary->getRHS());
-    return Binary->isAdditiveOp() && Covers(Binary->getLHS()) &&
-           Covers(Binary->getRHS());
+    auto CoversAsTerm = [&](const Expr *E) {
+      return !isa<IntegerLiteral>(definitionOf(E)) && Covers(E);
+    };
+    return Binary->isAdditiveOp() && CoversAsTerm(Binary->getLHS()) &&
+           CoversAsTerm(Binary->getRHS());
   }
   const auto *Literal = dyn_cast<IntegerLiteral>(Size);
   return Literal && !Literal->getValue().urem(
@@ -68,6 +72,29 @@ std::optional<uint64_t> regvault::knownSize(const ASTContext &Context,
   if (!definitionOf(Size)->EvaluateAsInt(Known, Context))
     return std::nullopt;
   return Known.Val.getInt().getLimitedValue();
+}
+
+const FieldDecl *regvault::overrunField(const ASTContext &Context,
+                                        const Expr *Pointer, uint64_t Bytes,
+                                        unsigned Contents) {
+  const Expr *Object = Pointer->IgnoreParenCasts();
+  if (const auto *Address = dyn_cast<UnaryOperator>(Object);
+      Address && Address->getOpcode() == UO_AddrOf)
+    Object = Address->getSubExpr()->IgnoreParens();
+  else if (!Object->getType()->isArrayType())
+    return nullptr;
+  const auto *Member = dyn_cast<MemberExpr>(Object);
+  const auto *First =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!First || !(traitsOf(First->getParent()) & Contents))
+    return nullptr;
+  uint64_t Start = Context.getFieldOffset(First);
+  for (const FieldDecl *Field : First->getParent()->fields())
+    if (uint64_t At = Context.getFieldOffset(Field);
+        At > Start && (At - Start) / Context.getCharWidth() < Bytes &&
+        contentsOf(Field) & Contents)
+      return Field;
+  return nullptr;
 }
 
 static const CastExpr *conversionOf(const Expr *Value, const Stmt *Code) {
