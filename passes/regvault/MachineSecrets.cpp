@@ -6,8 +6,12 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/RegVault/Backend.h"
+#include "llvm/RegVault/Cipher.h"
 #include "llvm/RegVault/Policy.h"
+#include "llvm/RegVault/isa.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::regvault;
@@ -33,12 +37,29 @@ static bool survives(MCRegister Reg, const MachineInstr &Call) {
   });
 }
 
-void regvault::warnOfExposure(const MachineInstr &MI, const Twine &How) {
+/// Whether F has secrets that the program asked for, unlike function pointers,
+/// which ordinary C is full of.
+static bool hasMarkedSecrets(const Function &F) {
+  return F.hasFnAttribute(SensitiveFunction) ||
+         any_of(instructions(F), [](const Instruction &I) {
+           std::optional<CipherOperation> Cipher = matchCipher(&I);
+           return Cipher && Cipher->Key != REGVAULT_KEY_A &&
+                  Cipher->Key != REGVAULT_KEY_T;
+         });
+}
+
+void regvault::reportExposure(const MachineInstr &MI, const Twine &How) {
   const Function &F = MI.getMF()->getFunction();
-  F.getContext().diagnose(DiagnosticInfoOptimizationFailure(
-      F, MI.getDebugLoc(),
-      "regvault-spill cannot protect a sensitive value in '" + F.getName() +
-          "' that " + How));
+  std::string Message =
+      ("regvault-spill cannot protect a sensitive value in '" + F.getName() +
+       "' that " + How)
+          .str();
+  if (hasMarkedSecrets(F))
+    return F.getContext().diagnose(
+        DiagnosticInfoOptimizationFailure(F, MI.getDebugLoc(), Message));
+  F.getContext().diagnose(OptimizationRemarkMissed("regvault", "Exposure",
+                                                   MI.getDebugLoc(), &F.front())
+                          << Message);
 }
 
 /// Whether MI stores to a stack argument or to a temporary that the program did
@@ -109,6 +130,21 @@ void MachineSecrets::findCrossings(MachineBasicBlock &MBB) {
   }
 }
 
+MachineSecrets::Node MachineSecrets::accessSlot(const MachineInstr &MI,
+                                                int Index) {
+  // Unoptimised code gives each value that outlives a block a slot of its own.
+  // Following all of those through all blocks would take quadratic time.
+  if (MF.getTarget().getOptLevel() == CodeGenOptLevel::None) {
+    auto [Slot, IsNew] = UnsharedSlots.try_emplace(Index);
+    if (IsNew)
+      Slot->second = Graph.add();
+    return Slot->second;
+  }
+  Location L = locationOfSlot(MF, Index);
+  return MI.mayStore() && !MI.mayLoad() ? Webs.write(*MI.getParent(), L)
+                                        : Webs.read(*MI.getParent(), L);
+}
+
 void MachineSecrets::visit(MachineInstr &MI) {
   const Backend &B = Backend::get(MF);
   const MachineBasicBlock &MBB = *MI.getParent();
@@ -128,9 +164,7 @@ void MachineSecrets::visit(MachineInstr &MI) {
   }
 
   if (std::optional<int> Index = spillSlotOf(MI)) {
-    Location L = locationOfSlot(MF, *Index);
-    Node Slot =
-        MI.mayStore() && !MI.mayLoad() ? Webs.write(MBB, L) : Webs.read(MBB, L);
+    Node Slot = accessSlot(MI, *Index);
     SlotAccesses.emplace_back(&MI, Slot);
     for (Node Input : Inputs)
       Graph.join(Input, Slot);

@@ -16,8 +16,8 @@ namespace llvm::regvault {
 /// The spill slot that MI reads or writes, if any.
 std::optional<int> spillSlotOf(const MachineInstr &MI);
 
-/// Warns that a secret may reach memory in clear at MI.
-void warnOfExposure(const MachineInstr &MI, const Twine &How);
+/// Reports that a secret may reach memory in clear at MI.
+void reportExposure(const MachineInstr &MI, const Twine &How);
 
 class MachineSecrets {
 public:
@@ -50,6 +50,7 @@ public:
 private:
   void findCrossings(MachineBasicBlock &MBB);
   void visit(MachineInstr &MI);
+  Node accessSlot(const MachineInstr &MI, int Index);
   void writeResults(const MachineInstr &MI, ArrayRef<Node> Sources,
                     ArrayRef<Node> TiedSources);
 
@@ -58,6 +59,8 @@ private:
   SecretGraph Graph;
   WebBuilder Webs;
   DenseMap<std::pair<const MachineInstr *, Location>, Node> Writes;
+  /// The slots that hold one value for the whole function.
+  DenseMap<int, Node> UnsharedSlots;
   /// The current block's crossings that have no web yet, last first.
   SmallVector<Crossing> Upcoming;
 };

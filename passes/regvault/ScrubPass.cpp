@@ -88,7 +88,7 @@ void Scrubber::leave(MachineInstr &Exit, Locations &Secret, bool Insert) {
     if (WholeRegister Whole = B.whole(MF, registerAt(MF, L)); Whole.Words != 0)
       B.clear({*Exit.getParent(), Exit, Exit.getDebugLoc()}, Whole.Reg);
     else if (!std::exchange(Warned, true))
-      warnOfExposure(Exit, "is left in a vector register");
+      reportExposure(Exit, "is left in a vector register");
   }
 }
 

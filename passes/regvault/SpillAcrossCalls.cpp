@@ -101,7 +101,7 @@ void CallSpiller::selectCuts(const MachineSecrets &Secrets) {
   for (const MachineSecrets::Crossing &C : Secrets.Crossings)
     if (Secrets.isSecret(C.Web) && B.whole(MF, C.Reg).Words == 0 &&
         Unprotected.insert({Secrets.classOf(C.Web), C.L}).second)
-      warnOfExposure(*C.Call, "stays in a vector register across a call");
+      reportExposure(*C.Call, "stays in a vector register across a call");
 
   for (const MachineSecrets::Crossing &C : Secrets.Crossings)
     if (Secrets.isSecret(C.Web) &&

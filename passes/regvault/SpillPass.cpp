@@ -32,7 +32,7 @@ static SpillSet selectSpills(const MachineSecrets &Secrets) {
     if (!Secrets.isSecret(Web) || canEncrypt(*Access))
       continue;
     if (Unprotected.empty())
-      warnOfExposure(*Access, "is spilled from a vector register or a group "
+      reportExposure(*Access, "is spilled from a vector register or a group "
                               "of registers");
     Unprotected.insert({Secrets.classOf(Web), *spillSlotOf(*Access)});
   }
@@ -64,7 +64,7 @@ static void protectSpills(MachineFunction &MF) {
   MachineSecrets Secrets(MF);
   for (auto [Store, Web] : Secrets.StackStores)
     if (Secrets.isSecret(Web)) {
-      warnOfExposure(*Store, "is passed on the stack or copied through a "
+      reportExposure(*Store, "is passed on the stack or copied through a "
                              "stack temporary");
       break;
     }
