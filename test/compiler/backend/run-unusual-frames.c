@@ -7,6 +7,7 @@
 // RUN: env LEVELS=-Oz %{run-everywhere} %s %{flags} -mllvm -enable-machine-outliner
 // RUN: env LEVELS=-Os ARCHS=riscv64 %{run-everywhere} %s %{flags} -msave-restore
 // RUN: env LEVELS=-O2 ARCHS=aarch64 %{run-everywhere} %s %{flags} -mbranch-protection=bti
+// RUN: env ARCHS=aarch64 %{run-everywhere} %s %{flags} -Dpreserve_most=preserve_all
 // RUN: env LEVELS=-O0 ARCHS=aarch64 %{run-everywhere} %s %{flags} -fno-global-isel
 //
 // Every shape of frame returns to the right place with the right registers.
