@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 // DEFINE: %{run} = env ARCHS=riscv64 LEVELS='-O2 -Os' %{run-everywhere} %s %S/Inputs/snapshot.S -fomit-frame-pointer
-// RUN: %{run} -fsanitize=regvault -DEXPOSED=0
+// RUN: %{run} -fsanitize=regvault
 // RUN: %{run} -fsanitize=regvault-data -DEXPOSED=1
-// RUN: %{riscv64} -O2 -fomit-frame-pointer -fsanitize=regvault -DEXPOSED=0 -S %s -o - | FileCheck %s
+// RUN: %{riscv64} -O2 -fomit-frame-pointer -fsanitize=regvault -S %s -o - | FileCheck %s
 //
 // A RISC-V jump of more than 1 MiB needs a register. With none free, one is
 // saved after the spills have been encrypted, and must be encrypted too.
@@ -15,6 +15,10 @@
 #include "Inputs/snapshot.h"
 #include <assert.h>
 #include <regvault.h>
+
+#ifndef EXPOSED
+#define EXPOSED 0
+#endif
 
 #define EACH_3(X, n) X(n##0) X(n##1) X(n##2)
 #define EACH_9(X, n) EACH_3(X, n##0) EACH_3(X, n##1) EACH_3(X, n##2)

@@ -33,7 +33,8 @@ volatile int largest = INT_MAX, one = 1;
 int main(void) {
   memcpy(&table[1], &table[0], one * sizeof *table);
   struct object copy = table[one];
-  assert(copy.callback((int)copy.uid) == 42 && ++counter == 6);
+  counter++;
+  assert(copy.callback((int)copy.uid) == 42 && counter == 6);
 #if defined(COVERAGE)
   hooks.reset_counters();
   assert(table[one].callback(1) == 2);
