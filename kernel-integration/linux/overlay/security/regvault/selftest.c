@@ -12,7 +12,7 @@
 #include <linux/kallsyms.h>
 #include <linux/kthread.h>
 #include <linux/regvault_selftest.h>
-#include <linux/sched.h>
+#include <linux/sched/task.h>
 #include <linux/seq_file.h>
 
 static const char succeeded[] = "succeeded";
@@ -42,7 +42,8 @@ static struct {
 	size_t restore_size;
 	u64 restore_bytes[2];
 
-	struct completion accomplice_wanted, accomplice_done, ended;
+	struct completion accomplice_wanted, ended;
+	bool accomplice_done;
 	const char *verdict;
 } run;
 
@@ -112,10 +113,20 @@ void regvault_overwrite(void *address, const void *bytes, size_t size)
 	memcpy(address, bytes, size);
 }
 
+/*
+ * Not a wait queue: the waker unlinks the entry from the sleeper's stack after
+ * waking it, and a victim that wakes up elsewhere reuses that stack at once.
+ */
 void regvault_await_accomplice(void)
 {
 	complete(&run.accomplice_wanted);
-	wait_for_completion(&run.accomplice_done);
+	for (;;) {
+		set_current_state(TASK_UNINTERRUPTIBLE);
+		if (READ_ONCE(run.accomplice_done))
+			break;
+		schedule();
+	}
+	__set_current_state(TASK_RUNNING);
 }
 
 static int victim_main(void *unused)
@@ -132,7 +143,8 @@ static void run_accomplice(struct task_struct *victim)
 	while (!wait_task_inactive(victim, TASK_UNINTERRUPTIBLE))
 		schedule_timeout_uninterruptible(1);
 	run.test->accomplice(victim);
-	complete(&run.accomplice_done);
+	WRITE_ONCE(run.accomplice_done, true);
+	wake_up_process(victim);
 }
 
 static const char *run_round(const struct regvault_case *test,
@@ -152,14 +164,15 @@ static const char *run_round(const struct regvault_case *test,
 	run.round = round;
 	run.catch_failures = catch_failures;
 	init_completion(&run.accomplice_wanted);
-	init_completion(&run.accomplice_done);
 	init_completion(&run.ended);
 	WRITE_ONCE(run.victim, victim);
 
+	get_task_struct(victim);
 	wake_up_process(victim);
 	if (test->accomplice)
 		run_accomplice(victim);
 	wait_for_completion(&run.ended);
+	put_task_struct(victim);
 	return run.verdict;
 }
 
