@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
-// Gives back what encryption hides from the optimiser, so that values which
-// never reach memory cost nothing and direct calls stay direct.
+// Gives back what encryption hides from the optimiser, so that function
+// pointers which never reach memory cost nothing and direct calls stay direct.
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -151,31 +151,27 @@ static APInt rangeMask(const CipherOperation &Operation) {
   return APInt::getBitsSet(64, 8 * Operation.Start, 8 * (Operation.End + 1));
 }
 
-static Value *foldCipher(CallInst &Call, const CipherOperation &Outer) {
-  Value *Input = inputOf(&Call);
+/// Only encryptions of data are folded. Without its decryption a value would no
+/// longer be known as sensitive, and could be spilled in clear.
+static Value *foldEncryption(CallInst &Call, const CipherOperation &Outer) {
+  Value *Input = inputOf(&Call), *Tweak = Call.getArgOperand(1), *Wide;
   IRBuilder<> B(&Call);
-  std::optional<CipherOperation> Inner = matchCipher(Input);
-  if (Outer.Dir == Direction::Encrypt) {
-    // The instruction ignores the bytes outside its range.
-    Value *Wide;
-    const APInt *Mask;
-    if (match(Input, m_And(m_Value(Wide), m_APInt(Mask))) &&
-        rangeMask(Outer).isSubsetOf(*Mask))
-      return emitCipher(B, Outer, Wide, Call.getArgOperand(1));
+  // The instruction ignores the bytes outside its range.
+  if (const APInt *Mask; match(Input, m_And(m_Value(Wide), m_APInt(Mask))) &&
+                         rangeMask(Outer).isSubsetOf(*Mask))
+    return emitCipher(B, Outer, Wide, Tweak);
+
+  // A copy of a value that was just stored is encrypted for its new place.
+  std::optional<CipherOperation> Opened = matchCipher(Input);
+  if (!Opened || Opened->Dir != Direction::Decrypt || Opened->isChecked() ||
+      Opened->Key != Outer.Key || !rangeMask(Outer).isAllOnes())
     return nullptr;
-  }
-  if (!Inner || Inner->Dir != Direction::Encrypt || Inner->Key != Outer.Key ||
-      !haveSameTweak(Input, &Call))
+  Value *Stored = inputOf(Input);
+  std::optional<CipherOperation> First = matchCipher(Stored);
+  if (!First || First->Dir != Direction::Encrypt || First->Key != Outer.Key ||
+      !haveSameTweak(Stored, Input))
     return nullptr;
-  // A copy encrypts whole words, whose check may be known to pass.
-  APInt Kept = rangeMask(*Inner);
-  const APInt *Known;
-  if (match(inputOf(Input),
-            m_CombineOr(m_APInt(Known), m_And(m_Value(), m_APInt(Known)))))
-    Kept &= *Known;
-  if (!Kept.isSubsetOf(rangeMask(Outer)))
-    return nullptr;
-  return B.CreateAnd(inputOf(Input), rangeMask(*Inner));
+  return emitCipher(B, *First, inputOf(Stored), Tweak);
 }
 
 /// NULL is the only pointer stored as zero, so tests for it need no key.
@@ -206,7 +202,7 @@ collectTweaks(Instruction &Address, uint64_t Offset,
              collectTweaks(*GEP, Offset + Step.getZExtValue(), Tweaks);
     if (isa<PtrToIntInst>(User)) {
       Tweaks.push_back({User, Offset});
-      return isOnlyTweak(*User);
+      return isOnlyTweak(*User, /*OfData=*/false);
     }
     if (auto *Block = dyn_cast<MemIntrinsic>(User))
       return !Block->isVolatile() && isa<ConstantInt>(Block->getLength());
@@ -216,7 +212,8 @@ collectTweaks(Instruction &Address, uint64_t Offset,
   });
 }
 
-/// A variable whose address serves only as a tweak needs no address at all.
+/// A variable whose address serves only as the tweak of function pointers needs
+/// no address at all.
 static bool forgetAddress(AllocaInst &Variable) {
   SmallVector<std::pair<Instruction *, uint64_t>> Tweaks;
   if (!collectTweaks(Variable, 0, Tweaks))
@@ -256,8 +253,9 @@ bool regvault::foldCiphers(Function &F) {
         Changed |= foldNullTests(*Call);
     } else if (isCallTo(EncodeName, Call)) {
       Folded = foldEncode(*Call);
-    } else if (std::optional<CipherOperation> Operation = matchCipher(Call)) {
-      Folded = foldCipher(*Call, *Operation);
+    } else if (CipherOperation Operation = *matchCipher(Call);
+               Operation.Dir == Direction::Encrypt) {
+      Folded = foldEncryption(*Call, Operation);
     }
     // Unreachable code may be its own input.
     if (Folded && Folded != Call) {

@@ -37,14 +37,14 @@ bool regvault::isOperation(const Value *V) {
          (isCallTo(DecodeName, V) || isCallTo(EncodeName, V) || matchCipher(V));
 }
 
-bool regvault::isOnlyTweak(const Value &Integer) {
-  return all_of(Integer.uses(), [](const Use &U) {
+bool regvault::isOnlyTweak(const Value &Integer, bool OfData) {
+  return all_of(Integer.uses(), [&](const Use &U) {
     const User *User = U.getUser();
     if (isOperation(User))
-      return U.getOperandNo() == 1;
+      return U.getOperandNo() == 1 && (OfData || !matchCipher(User));
     return is_contained({Instruction::Add, Instruction::Or, Instruction::Xor},
                         Operator::getOpcode(User)) &&
-           isOnlyTweak(*User);
+           isOnlyTweak(*User, OfData);
   });
 }
 

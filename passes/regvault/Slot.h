@@ -70,8 +70,9 @@ Value *convertBits(IRBuilderBase &B, Value *V, Type *To);
 /// or null if U is not the address of one.
 Type *accessedType(const Use &U);
 
-/// Whether an address, as an integer, is used for nothing but tweaks.
-bool isOnlyTweak(const Value &Integer);
+/// Whether an address, as an integer, is used for nothing but the tweaks of
+/// function pointers, and with OfData those of __rand__ values too.
+bool isOnlyTweak(const Value &Integer, bool OfData);
 
 } // namespace llvm::regvault
 

@@ -150,7 +150,7 @@ static bool isOnlyRead(const Value &Address) {
     if (isa<GEPOperator>(User))
       return isOnlyRead(*User);
     if (isa<PtrToIntOperator>(User))
-      return isOnlyTweak(*User);
+      return isOnlyTweak(*User, /*OfData=*/true);
     if (const auto *Load = dyn_cast<LoadInst>(User))
       return !Load->isVolatile();
     return isa<ConstantArray>(User) && User->hasOneUser() &&

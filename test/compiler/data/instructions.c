@@ -54,12 +54,16 @@ unsigned read_if_set(struct cred c[static 1], int is_set) {
   return is_set ? c->uid.val : 0;
 }
 
-// CHECK-LABEL: never_in_memory:
-// CHECK-NOT: cr{{[ed]}}bk
-// CHECK: ret
-unsigned long never_in_memory(unsigned long caps) {
-  struct cred a = {.caps = caps}, b = a;
-  return b.caps;
+// Even a local that the optimiser sees through is ciphertext during a call.
+// CHECK-LABEL: kept_in_a_local:
+// CHECK: crebk
+// CHECK: {{call|bl}} elsewhere
+// CHECK: crdbk
+unsigned kept_in_a_local(unsigned uid) {
+  void elsewhere(void);
+  struct cred local = {.uid = {uid}};
+  elsewhere();
+  return local.uid.val;
 }
 
 // CHECK: .section regvault_slots,"ao",@progbits,initial

@@ -128,7 +128,30 @@ static void emitMarker(CodeGenModule &CGM, ArrayRef<std::string> Entries) {
   CGM.getModule().appendModuleInlineAsm(Assembly);
 }
 
+/// An alias has its own declaration, and so could have its own stored form.
+static void checkAliases(CodeGenModule &CGM) {
+  auto VariableOf = [&](const llvm::GlobalValue *Global) -> const VarDecl * {
+    GlobalDecl Found;
+    return Global && CGM.lookupRepresentativeDecl(Global->getName(), Found)
+               ? dyn_cast<VarDecl>(Found.getDecl())
+               : nullptr;
+  };
+  for (const llvm::GlobalAlias &Symbol : CGM.getModule().aliases()) {
+    const VarDecl *Alias = VariableOf(&Symbol);
+    const VarDecl *Target = VariableOf(Symbol.getAliaseeObject());
+    if (Alias && Target &&
+        (randTraits(Alias) || randTraits(Target) ||
+         contentsOf(Alias) != contentsOf(Target)))
+      deferError(Alias->getLocation(),
+                 "the alias '" + Alias->getName() +
+                     "' would not read the stored form of '" +
+                     Target->getName() + "'");
+  }
+}
+
 void regvault::finishModule(CodeGenModule &CGM) {
+  if (Layouts::current())
+    checkAliases(CGM);
   for (const auto &[Location, Message] : std::exchange(DeferredErrors, {}))
     reportError(CGM.getContext(), Location, Message);
   SmallVector<StringRef, 5> Protections = protectionsOf(CGM);
