@@ -42,12 +42,11 @@ class Kernel:
             *("ARCH=riscv", f"LLVM={tools}/", f"CC=ccache {tools}/clang"),
             *("HOSTCC=cc", "HOSTCXX=c++", "KBUILD_BUILD_USER=regvault", "KBUILD_BUILD_HOST=build"),
         ]
-        # Depend mode spares a cold build from preprocessing each file twice.
-        os.environ |= {"CCACHE_COMPILERCHECK": f"string:{toolchain}", "CCACHE_DEPEND": "true"}
+        os.environ["CCACHE_COMPILERCHECK"] = f"string:{toolchain}"
         with locked(self.directory):
             self._configure(make)
             self._outdate_objects_unless_built_by(toolchain)
-            jobs = f"-j{len(os.sched_getaffinity(0))}"
+            jobs = f"-j{len(os.sched_getaffinity(0)) + 1}"
             if subprocess.run([*make, jobs, "Image", "modules"], check=False).returncode != 0:
                 raise Failure(f"the {self.name} kernel did not build")
             write_if_changed(self.image, (self.directory / "arch/riscv/boot/Image").read_bytes())

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Prepares an upstream tree for CMake, or turns edits in it back into patches."""
+"""Fetches upstream trees, prepares one for CMake, or turns edits in it back into patches."""
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from regvault.errors import Failure, run_main
@@ -29,17 +30,20 @@ def main() -> int:
     preparing = actions.add_parser("prepare")
     preparing.add_argument("name")
     preparing.add_argument("--local", default="", help="a tree to use in place of Debian's")
+    actions.add_parser("fetch").add_argument("names", nargs="+")
     refreshing = actions.add_parser(
         "refresh", prog="refresh-patches", description="Turn edits in build/src/NAME into patches."
     )
     refreshing.add_argument("name", metavar="NAME", help="llvm, qemu, opensbi or linux")
     refreshing.add_argument("--into", metavar="NNNN-subject", help="patch for newly edited files")
     args = parser.parse_args()
-    upstream = manifest.load(args.name, args.manifest)
-    if args.action == "prepare":
-        prepare(upstream, args.local)
+    if args.action == "fetch":
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(pristine_tree, [manifest.load(n, args.manifest) for n in args.names]))
+    elif args.action == "prepare":
+        prepare(manifest.load(args.name, args.manifest), args.local)
     else:
-        Tree(upstream).refresh_patches(args.into)
+        Tree(manifest.load(args.name, args.manifest)).refresh_patches(args.into)
     return 0
 
 
