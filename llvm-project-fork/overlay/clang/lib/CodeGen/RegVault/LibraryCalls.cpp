@@ -284,6 +284,8 @@ void LibraryCall::fixFill() {
         Context, Call, CGF.CurCodeDecl ? CGF.CurCodeDecl->getBody() : nullptr);
     To.Contents = contentsOf(Context, To.Element);
   }
+  if (!To.Contents)
+    return;
   bool Zeroes = Function.From == None ||
                 knownSize(Context, Call->getArg(Function.From)) == 0;
   if (To.Contents & (Zeroes ? HoldsData : HoldsSlots))
@@ -293,13 +295,9 @@ void LibraryCall::fixFill() {
 bool LibraryCall::refuseOverrun() const {
   if (Function.To == Result)
     return false;
-  std::optional<uint64_t> Bytes =
-      knownSize(Context, Call->getArg(Function.Size));
-  const FieldDecl *Reached =
-      Bytes
-          ? overrunField(Context, Call->getArg(Function.To), *Bytes,
-                         Function.Does == Effect::Fill ? HoldsData : HoldsBound)
-          : nullptr;
+  const FieldDecl *Reached = overrunField(
+      Context, Call->getArg(Function.To), Call->getArg(Function.Size),
+      Function.Does == Effect::Fill ? HoldsData : HoldsBound);
   if (Reached)
     refuse(Context.getCanonicalTagType(Reached->getParent()),
            "it runs on from one member into '" + Reached->getName() + "'");

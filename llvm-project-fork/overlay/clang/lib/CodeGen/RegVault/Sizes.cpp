@@ -75,7 +75,7 @@ std::optional<uint64_t> regvault::knownSize(const ASTContext &Context,
 }
 
 const FieldDecl *regvault::overrunField(const ASTContext &Context,
-                                        const Expr *Pointer, uint64_t Bytes,
+                                        const Expr *Pointer, const Expr *Size,
                                         unsigned Contents) {
   const Expr *Object = Pointer->IgnoreParenCasts();
   if (const auto *Address = dyn_cast<UnaryOperator>(Object);
@@ -89,6 +89,7 @@ const FieldDecl *regvault::overrunField(const ASTContext &Context,
   if (!First || !(traitsOf(First->getParent()) & Contents))
     return nullptr;
   uint64_t Start = Context.getFieldOffset(First);
+  uint64_t Bytes = knownSize(Context, Size).value_or(0);
   for (const FieldDecl *Field : First->getParent()->fields())
     if (uint64_t At = Context.getFieldOffset(Field);
         At > Start && (At - Start) / Context.getCharWidth() < Bytes &&

@@ -19,10 +19,10 @@ namespace clang::regvault {
 bool coversWholeElements(const ASTContext &Context, const Expr *Size,
                          QualType Element);
 std::optional<uint64_t> knownSize(const ASTContext &Context, const Expr *Size);
-/// A later field with these Contents that Bytes reach, if Pointer is the
-/// address of a struct's member.
+/// A later field with these Contents that a known Size reaches, if Pointer is
+/// the address of a struct's member.
 const FieldDecl *overrunField(const ASTContext &Context, const Expr *Pointer,
-                              uint64_t Bytes, unsigned Contents);
+                              const Expr *Size, unsigned Contents);
 /// What an allocation in Body is for: what its result is converted to, or else
 /// the T of a factor sizeof(T), or else void.
 QualType allocatedType(const ASTContext &Context, const CallExpr *Call,
