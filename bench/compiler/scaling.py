@@ -22,27 +22,34 @@ struct account {
 struct account *find(unsigned long);
 unsigned long settle(struct account *at, unsigned long a, unsigned long b, unsigned long c) {
 """
-# Branches, protected accesses, and decrypted values that live across calls.
-BLOCK = """
+# Protected accesses, and decrypted values that live across calls.
+SHAPES = {
+    "branching": """
   {x} += at->uid ^ at->limit;
   if (at->flags & {bit}) {{ {z} ^= at->audit({x}); at->uid = {y} + {number}; }}
   at = find({z} + {number});
-"""
+""",
+    "straight": """
+  {x} = at->uid ^ at->limit;
+  at = find({number});
+  at->uid = at->audit({x} + {number}) + {x};
+""",
+}
 
 
-def function(blocks: int) -> str:
+def function(shape: str, blocks: int) -> str:
     random = Random(0)
     body = ""
     for number in range(blocks):
         x, y, z = random.sample("abc", 3)
-        body += BLOCK.format(x=x, y=y, z=z, number=number, bit=1 << number % 31)
+        body += SHAPES[shape].format(x=x, y=y, z=z, number=number, bit=1 << number % 31)
     return f"{START}{body}  return a + b + c;\n}}\n"
 
 
-def seconds(architecture: str, blocks: int, folder: Path) -> tuple[float, float]:
+def seconds(architecture: str, shape: str, blocks: int, folder: Path) -> tuple[float, float]:
     """The median CPU time of the plain and of the hardened compilation."""
     source = folder / "function.c"
-    source.write_text(function(blocks))
+    source.write_text(function(shape, blocks))
     plain = [*toolchain.clang(architecture), "-O2", "-c", source, "-o", "/dev/null"]
     rounds = [race([plain, [*plain, toolchain.HARDEN]]) for _ in range(ROUNDS)]
     return median(times[0] for times in rounds), median(times[1] for times in rounds)

@@ -5,6 +5,7 @@ import argparse
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 from compiler import scaling
@@ -98,15 +99,15 @@ def record(report: Report, figure: str, architecture: str, value: float) -> None
 def report_scaling(report: Report, architectures: list[str], blocks: int, folder: Path) -> None:
     sizes = (blocks, blocks * scaling.GROWTH)
     table = [["", *(f"{size} blocks" for size in sizes), "growth"]]
-    for architecture in architectures:
-        small, large = (scaling.seconds(architecture, size, folder) for size in sizes)
+    for architecture, shape in product(architectures, scaling.SHAPES):
+        small, large = (scaling.seconds(architecture, shape, size, folder) for size in sizes)
         for name, before, after in zip((PLAIN, OURS), small, large, strict=True):
             figure = f"{'plain_' if name == PLAIN else ''}compile_time_scaling"
-            record(report, figure, architecture, after / before)
+            record(report, figure, f"{architecture}_{shape}", after / before)
             cells = [f"{before:.2f}", f"{after:.2f}", f"{after / before:.1f}x"]
-            table.append([f"{architecture} {name}", *cells])
+            table.append([f"{architecture} {shape} {name}", *cells])
         excess = (large[1] / small[1]) / (large[0] / small[0])
-        record(report, "compile_time_scaling_ratio", architecture, excess)
+        record(report, "compile_time_scaling_ratio", f"{architecture}_{shape}", excess)
     report.add_table("Compile time of one function (native CPU time, seconds)", table)
 
 

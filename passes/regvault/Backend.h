@@ -54,6 +54,8 @@ public:
     int ReturnAddressOffset;
     /// Temporaries that stack probing and realignment leave alone.
     ArrayRef<MCPhysReg> FrameScratch;
+    /// Loads a constant. Needed only where the zero register is no tweak.
+    unsigned LoadConstant = 0;
   };
 
   const Description Desc;

@@ -31,9 +31,18 @@ bool regvault::selectCipherCall(TargetLowering::CallLoweringInfo &Info,
       Value.getOperand(0).getValueSizeInBits() >= Bits)
     Value = DAG.getNode(ISD::ANY_EXTEND, DL, MVT::i64, Value.getOperand(0));
 
+  // A copy of the zero register would be kept for the whole function, and make
+  // copy propagation quadratic. A constant is made again where it is needed.
+  SDValue Tweak = Info.OutVals[1];
+  unsigned LoadConstant =
+      Backend::get(DAG.getMachineFunction()).Desc.LoadConstant;
+  if (LoadConstant && isNullConstant(Tweak))
+    Tweak = {DAG.getMachineNode(LoadConstant, DL, MVT::i64,
+                                DAG.getTargetConstant(0, DL, MVT::i64)),
+             0};
+
   SmallVector<SDValue> Operands = {
-      Value, Info.OutVals[1],
-      DAG.getTargetConstant(Cipher->Start, DL, MVT::i64),
+      Value, Tweak, DAG.getTargetConstant(Cipher->Start, DL, MVT::i64),
       DAG.getTargetConstant(Cipher->End, DL, MVT::i64)};
   unsigned Opcode = opcodeOf(*Cipher, DAG.getMachineFunction());
   SDValue Result;

@@ -25,7 +25,8 @@ public:
                  AArch64::REGVAULT_ENCRYPT0, AArch64::REGVAULT_DECRYPT0,
                  AArch64::REGVAULT_DECRYPT_WHOLE0, AArch64::LDRXui,
                  AArch64::STRXui, &AArch64::GPR64commonRegClass, AArch64::SP,
-                 AArch64::LR, /*ReturnAddressOffset=*/8, FrameScratch}) {}
+                 AArch64::LR, /*ReturnAddressOffset=*/8, FrameScratch,
+                 AArch64::MOVi64imm}) {}
 
   bool canEncodeRange(unsigned Start, unsigned End) const override {
     return AArch64RegVault::canEncodeRange(Start, End);
