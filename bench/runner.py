@@ -4,6 +4,7 @@
 import argparse
 import importlib
 import json
+import operator
 import sys
 import tomllib
 from pathlib import Path
@@ -16,10 +17,12 @@ BENCH = Path(__file__).parent
 
 def missed_targets(figures: dict[str, float], targets: Path) -> list[str]:
     limits = tomllib.loads(targets.read_text())
+    sides = [("at_most", operator.gt, "less"), ("at_least", operator.lt, "more")]
     return [
-        f"{name} is {figures[name]:.3f}; the target is {limit} or less"
-        for name, limit in limits["at_most"].items()
-        if figures[name] > limit
+        f"{name} is {figures[name]:.3f}; the target is {limit} or {better}"
+        for table, misses, better in sides
+        for name, limit in limits.get(table, {}).items()
+        if misses(figures[name], limit)
     ]
 
 
