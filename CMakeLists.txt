@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 cmake_minimum_required(VERSION 3.25)
 
-set(REGVAULT_COMPONENTS "toolchain;qemu;guests" CACHE STRING
+set(REGVAULT_COMPONENTS "toolchain;qemu;guests;xom" CACHE STRING
     "What to build. The programs of the other components must already be in build/bin")
 set(REGVAULT_LLVM_PREFIX /usr/lib/llvm-22 CACHE PATH "The packaged LLVM")
 
@@ -18,5 +18,9 @@ if(toolchain IN_LIST REGVAULT_COMPONENTS)
 endif()
 if(guests IN_LIST REGVAULT_COMPONENTS)
   add_subdirectory(kernel-integration)
+endif()
+if(xom IN_LIST REGVAULT_COMPONENTS)
+  add_subdirectory(passes/xom)
+  add_subdirectory(runtime/xom)
 endif()
 add_subdirectory(test)
