@@ -2,21 +2,28 @@
 
 regvault_upstream(linux)
 
-add_custom_target(kernels ALL)
+set(kbuild ${REGVAULT_RUN_MODULE} regvault.guest.kernel)
 
-# Always runs, since only Kbuild knows what is out of date.
-function(add_kernel target architecture variant tools)
-  add_custom_target(${target} USES_TERMINAL VERBATIM
-    COMMENT "Building the ${variant} ${architecture} kernel"
-    COMMAND env "${REGVAULT_CCACHE_ENV}" ${REGVAULT_RUN_MODULE} regvault.guest.kernel
-            ${architecture} ${variant} "${tools}")
-  add_dependencies(kernels ${target})
+# Always runs, since only Kbuild knows what is out of date. The arguments are tools/kbuild's.
+function(add_kernel target)
+  add_custom_target(${target} COMMAND ${kbuild} ${ARGN} COMMENT "Building ${target}"
+                    USES_TERMINAL VERBATIM)
+  if(toolchain IN_LIST REGVAULT_COMPONENTS AND NOT target MATCHES "plain|kcfi")
+    add_dependencies(${target} toolchain)
+  endif()
 endfunction()
 
-add_kernel(kernel-riscv64 riscv64 hardened "${REGVAULT_BIN_DIR}")
-if(toolchain IN_LIST REGVAULT_COMPONENTS)
-  add_dependencies(kernel-riscv64 toolchain)
-endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+             "${CMAKE_SOURCE_DIR}/tools/lib/regvault/guest/kernel.py")
+regvault_execute(${kbuild})
+string(REGEX MATCHALL "[^\n]+" names "${OUTPUT}")
+foreach(name IN LISTS names)
+  add_kernel(kernel-${name} ${name})
+endforeach()
 
-# With the packaged compiler, the control owes nothing to ours and is not rebuilt when ours changes.
-add_kernel(kernel-riscv64-plain riscv64 plain "${REGVAULT_LLVM_PREFIX}/bin")
+add_custom_target(kernels ALL)
+add_dependencies(kernels kernel-riscv64 kernel-riscv64-plain)
+
+# What tools/quickstart boots.
+add_kernel(image-riscv64 --no-modules riscv64)
+add_kernel(image-riscv64-plain --no-modules riscv64-plain)

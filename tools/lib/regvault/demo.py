@@ -5,10 +5,10 @@ import io
 import sys
 
 from regvault.errors import Failure, run_main
+from regvault.guest.architecture import RISCV64
 from regvault.guest.kernel import Kernel
 from regvault.guest.machine import Guest
 
-ARCHITECTURE = "riscv64"
 EXPECTED = ("succeeded", "stopped")
 MISSING = "not run"
 
@@ -16,14 +16,14 @@ MISSING = "not run"
 def verdicts(kernel: Kernel) -> dict[str, str]:
     print(f"Booting {kernel.image}", file=sys.stderr, flush=True)
     output = io.BytesIO()
-    Guest(kernel, ["regvault-attacks"]).run(output, sys.stderr.buffer)
+    Guest(kernel, ["regvault-attacks"], with_modules=False).run(output, sys.stderr.buffer)
     lines = (line.partition(": ") for line in output.getvalue().decode().splitlines())
     return {name: verdict for name, _, verdict in lines}
 
 
 def main() -> int:
-    plain = verdicts(Kernel(ARCHITECTURE, hardened=False))
-    hardened = verdicts(Kernel(ARCHITECTURE, hardened=True))
+    plain = verdicts(Kernel(RISCV64, "plain"))
+    hardened = verdicts(Kernel(RISCV64, "hardened"))
     results = {
         name: (plain.get(name, MISSING), hardened.get(name, MISSING)) for name in plain | hardened
     }

@@ -13,15 +13,17 @@ import sys
 from pathlib import Path
 
 from regvault.errors import Failure
-from regvault.guest.kernel import Kernel
-from regvault.guest.machine import DEFAULT_CPU, DEFAULT_TIMEOUT_SECONDS, Guest
+from regvault.guest.architecture import ARCHITECTURES
+from regvault.guest.kernel import VARIANTS, Kernel
+from regvault.guest.machine import DEFAULT_TIMEOUT_SECONDS, Guest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
-    option("--arch", required=True, choices=["riscv64", "aarch64"])
+    option("--arch", required=True, choices=ARCHITECTURES)
     kernel = parser.add_mutually_exclusive_group().add_argument
     kernel("--plain", action="store_true", help="boot the kernel that has no protection")
+    kernel("--variant", choices=VARIANTS, help="boot another kernel of this build")
     kernel("--kernel", type=Path, metavar="IMAGE", help="boot a kernel of your own")
     option("--icount", action="store_true", help="make the guest's clock count instructions")
     option(
@@ -39,7 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="unpack a Debian 13 package and its dependencies in the guest",
     )
-    option("--cpu", default=DEFAULT_CPU, help="QEMU's -cpu (default: %(default)s)")
+    option("--disk", type=Path, metavar="IMAGE", help="attach a raw disk image as /dev/vda")
+    option("--cpu", metavar="SPEC", help="replace QEMU's -cpu")
     option(
         "--timeout",
         default=DEFAULT_TIMEOUT_SECONDS,
@@ -65,12 +68,14 @@ def piped_script() -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.arch != "riscv64":
-        raise Failure(f"the {args.arch} kernel is not available yet; use --arch riscv64")
     if args.kernel and not args.kernel.is_file():
         raise Failure(f"cannot boot {args.kernel}: no such file")
+    if args.disk and not args.disk.is_file():
+        problem = "not a regular file" if args.disk.exists() else "no such file"
+        raise Failure(f"cannot attach {args.disk}: {problem}")
+    variant = args.variant or ("plain" if args.plain else "hardened")
     guest = Guest(
-        Kernel(args.arch, hardened=not args.plain),
+        Kernel(ARCHITECTURES[args.arch], variant),
         command=args.command or piped_script(),
         files=args.add,
         packages=args.package,
@@ -78,6 +83,7 @@ def run(args: argparse.Namespace) -> int:
         cpu=args.cpu,
         timeout=args.timeout,
         other_image=args.kernel,
+        disk=args.disk,
     )
     # Unwind on these too, so that QEMU does not outlive this process.
     for number in (signal.SIGTERM, signal.SIGHUP):

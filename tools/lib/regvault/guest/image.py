@@ -43,7 +43,7 @@ def write_image(
         if command:
             (root / ".regvault/command").write_bytes(os.fsencode(f"exec {shlex.join(command)}\n"))
         # The kernel unpacks one archive after the other.
-        image.write_bytes(_package_archive(architecture, packages).read_bytes() + _pack(root))
+        image.write_bytes(_package_archive(architecture, packages).read_bytes() + pack(root))
 
 
 def _stage_skeleton(root: Path) -> None:
@@ -99,12 +99,13 @@ def _package_archive(architecture: str, packages: Sequence[str]) -> Path:
                 root = Path(scratch, "root")
                 for deb in archive.download(archive.with_dependencies(names)):
                     capture(["dpkg-deb", "--extract", deb, root], f"cannot unpack {deb}")
-                Path(scratch, "archive").write_bytes(_pack(root))
+                Path(scratch, "archive").write_bytes(pack(root))
                 Path(scratch, "archive").rename(cached)
     return cached
 
 
-def _pack(root: Path) -> bytes:
+def pack(root: Path) -> bytes:
+    """A folder as an initramfs, with every file owned by root."""
     names = [".", *sorted(str(path.relative_to(root)) for path in root.rglob("*"))]
     done = subprocess.run(
         ["cpio", "--create", "--null", "--quiet", "--format=newc", "--owner=0:0"],

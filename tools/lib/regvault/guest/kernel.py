@@ -1,29 +1,44 @@
 # SPDX-License-Identifier: MIT
-"""The guest kernels: where each variant is, and how it is built."""
+"""The guest kernels: where each variant is, and how it is configured and built."""
 
 import argparse
 import hashlib
 import os
 import subprocess
-import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from regvault.errors import Failure, capture, run_main
-from regvault.paths import BUILD, ROOT, locked, write_if_changed
+from regvault.guest.architecture import ARCHITECTURES, Architecture
+from regvault.guest.image import pack
+from regvault.paths import BIN, BUILD, ROOT, locked, write_if_changed
+from regvault.targets import cmake_setting
 
 SOURCE = BUILD / "src" / "linux"
 CONFIGS = ROOT / "kernel-integration" / "linux" / "configs"
 
+# Each variant's fragments. NAME stands for NAME.config and, where there is one, NAME-ARCH.config.
+GUEST = ("lean", "guest")
+VARIANTS = {
+    "hardened": (*GUEST, "hardened"),
+    "plain": (*GUEST, "tracing"),
+    "lean": ("lean", "hardened"),
+    "lean-plain": ("lean",),
+}
+
 
 @dataclass(frozen=True)
 class Kernel:
-    architecture: str
-    hardened: bool
+    architecture: Architecture
+    variant: str
 
     @property
     def name(self) -> str:
-        return self.architecture if self.hardened else f"{self.architecture}-plain"
+        suffix = "" if self.variant == "hardened" else f"-{self.variant}"
+        return self.architecture.name + suffix
 
     @property
     def directory(self) -> Path:
@@ -34,34 +49,74 @@ class Kernel:
         """A copy that appears whole, so that an interrupted build is never booted."""
         return self.directory / "Image"
 
-    def build(self, tools: Path) -> None:
-        """Brings the kernel up to date, using the LLVM tools in that folder."""
-        toolchain = _digest(tools / "clang", tools / "ld.lld")
-        make = [
-            *("make", "--no-print-directory", "-C", str(SOURCE), f"O={self.directory}"),
-            *("ARCH=riscv", f"LLVM={tools}/", f"CC=ccache {tools}/clang"),
-            *("HOSTCC=cc", "HOSTCXX=c++", "KBUILD_BUILD_USER=regvault", "KBUILD_BUILD_HOST=build"),
-        ]
+    @property
+    def modules(self) -> Path:
+        """An initramfs of /usr/lib/modules."""
+        return self.directory / "modules.cpio"
+
+    def build(self, with_modules: bool = True) -> None:
+        with self._prepared():
+            self._make(["Image", "modules"] if with_modules else ["Image"])
+            built = self.directory / "arch" / self.architecture.kbuild_name / "boot/Image"
+            if not self.image.exists() or self.image.read_bytes() != built.read_bytes():
+                self.modules.unlink(missing_ok=True)
+                write_if_changed(self.image, built.read_bytes())
+            if with_modules:
+                self._pack_modules()
+
+    def make(self, arguments: Sequence[str]) -> None:
+        with self._prepared():
+            self._make(arguments)
+
+    @contextmanager
+    def _prepared(self) -> Iterator[None]:
+        toolchain = _digest(self._tools() / "clang", self._tools() / "ld.lld")
+        os.environ["CCACHE_CONFIGPATH"] = str(BUILD / "ccache.conf")
         os.environ["CCACHE_COMPILERCHECK"] = f"string:{toolchain}"
         with locked(self.directory):
-            self._configure(make)
+            self._configure()
             self._outdate_objects_unless_built_by(toolchain)
-            jobs = f"-j{len(os.sched_getaffinity(0)) + 1}"
-            if subprocess.run([*make, jobs, "Image", "modules"], check=False).returncode != 0:
-                raise Failure(f"the {self.name} kernel did not build")
-            write_if_changed(self.image, (self.directory / "arch/riscv/boot/Image").read_bytes())
+            yield
 
-    def _configure(self, make: list[str]) -> None:
-        fragments = ["guest", self.architecture, *(["hardened"] if self.hardened else [])]
-        wanted = "".join((CONFIGS / f"{name}.config").read_text() for name in fragments)
+    def _wanted_config(self) -> str:
+        arch = self.architecture.name
+        files = [CONFIGS / f"{arch}.config"]
+        for name in VARIANTS[self.variant]:
+            files += [CONFIGS / f"{name}.config", *CONFIGS.glob(f"{name}-{arch}.config")]
+        return "".join(file.read_text() for file in files)
+
+    def _tools(self) -> Path:
+        """The controls owe nothing to our compiler, and are not rebuilt when it changes."""
+        if "CONFIG_REGVAULT=y" in self._wanted_config().splitlines():
+            return BIN
+        return Path(cmake_setting("REGVAULT_LLVM_PREFIX"), "bin")
+
+    def _make_command(self) -> list[str]:
+        tools = self._tools()
+        return [
+            *("make", "--no-print-directory", "-C", str(SOURCE), f"O={self.directory}"),
+            *(f"ARCH={self.architecture.kbuild_name}", f"LLVM={tools}/"),
+            *(f"CC=ccache {tools}/clang", "HOSTCC=ccache cc", "HOSTCXX=c++"),
+            *("KBUILD_BUILD_USER=regvault", "KBUILD_BUILD_HOST=build"),
+        ]
+
+    def _make(self, arguments: Sequence[str]) -> None:
+        jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0))
+        command = [*self._make_command(), f"-j{jobs}", *arguments]
+        if subprocess.run(command, check=False).returncode != 0:
+            raise Failure(f"the {self.name} kernel did not build")
+
+    def _configure(self) -> None:
+        wanted = self._wanted_config()
         request = self.directory / "wanted.config"
         write_if_changed(request, wanted.encode())
         capture(
-            [*make, f"KCONFIG_ALLCONFIG={request}", "allnoconfig"],
+            [*self._make_command(), f"KCONFIG_ALLCONFIG={request}", "allnoconfig"],
             f"cannot configure the {self.name} kernel",
         )
         # Kconfig silently drops an option whose conditions fail, such as a compiler probe.
         granted = set((self.directory / ".config").read_text().splitlines())
+        granted |= {line.replace("=y", "=m") for line in granted}
         options = (line for line in wanted.splitlines() if line.startswith("CONFIG_"))
         if dropped := [line for line in options if line not in granted]:
             raise Failure(
@@ -78,19 +133,19 @@ class Kernel:
                 every_objects_prerequisite.touch()
         write_if_changed(record, toolchain.encode())
 
+    def _pack_modules(self) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(scratch, "root")
+            # An ordinary user's PATH leaves out /sbin.
+            install = ["modules_install", f"INSTALL_MOD_PATH={root}/usr", "DEPMOD=/sbin/depmod"]
+            capture([*self._make_command(), *install], f"cannot install the {self.name} modules")
+            write_if_changed(self.modules, pack(root))
 
-def build_if_missing(product: Path, target: str) -> Path:
-    """Has CMake build `target`, with all that it needs, unless its product exists."""
-    if not product.exists():
-        if not (BUILD / "CMakeCache.txt").exists():
-            raise Failure(f"{product} is missing; run tools/quickstart")
-        with locked(BUILD / "on-demand"):
-            print(f"regvault: building {target}", file=sys.stderr, flush=True)
-            command = ["cmake", "--build", str(BUILD), "--target", target]
-            subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False)
-        if not product.exists():
-            raise Failure(f"building the target '{target}' did not produce {product}")
-    return product
+
+KERNELS = {
+    kernel.name: kernel
+    for kernel in (Kernel(arch, variant) for arch in ARCHITECTURES.values() for variant in VARIANTS)
+}
 
 
 def _digest(*files: Path) -> str:
@@ -101,12 +156,17 @@ def _digest(*files: Path) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description="Builds one guest kernel, for CMake.")
-    parser.add_argument("architecture")
-    parser.add_argument("variant", choices=["hardened", "plain"])
-    parser.add_argument("tools", type=Path, help="the folder of clang and ld.lld")
+    parser = argparse.ArgumentParser(prog="kbuild", description="Builds one guest kernel.")
+    parser.add_argument("--no-modules", action="store_true", help="build only the image")
+    parser.add_argument("kernel", nargs="?", choices=KERNELS, help="without one, lists them")
+    parser.add_argument("make", nargs=argparse.REMAINDER, help="run make with these instead")
     args = parser.parse_args()
-    Kernel(args.architecture, args.variant == "hardened").build(args.tools)
+    if not args.kernel:
+        print(*KERNELS, sep="\n")
+    elif args.make:
+        KERNELS[args.kernel].make(args.make)
+    else:
+        KERNELS[args.kernel].build(with_modules=not args.no_modules)
     return 0
 
 

@@ -15,10 +15,10 @@ from typing import BinaryIO
 
 from regvault.errors import Failure
 from regvault.guest.image import INIT, write_image
-from regvault.guest.kernel import Kernel, build_if_missing
+from regvault.guest.kernel import Kernel
 from regvault.paths import BIN, BUILD
+from regvault.targets import build_if_missing
 
-DEFAULT_CPU = "rv64,xregvault=on,zkr=on"
 DEFAULT_TIMEOUT_SECONDS = 900
 BASE_MEMORY_MIB = 512
 POLL_SECONDS = 0.02
@@ -32,16 +32,19 @@ class Guest:
     files: Sequence[Path] = ()
     packages: Sequence[str] = ()
     icount: bool = False
-    cpu: str = DEFAULT_CPU
+    cpu: str | None = None
     timeout: float = DEFAULT_TIMEOUT_SECONDS
     other_image: Path | None = None
+    with_modules: bool = True
+    disk: Path | None = None
 
     def run(self, stdout: BinaryIO, stderr: BinaryIO) -> int:
         """Passes on the command's output as it comes, and returns its exit status."""
         with tempfile.TemporaryDirectory(prefix="regvault-boot-") as scratch:
             folder = Path(scratch)
-            architecture = self.kernel.architecture
-            write_image(folder / "initrd", architecture, self.packages, self.files, self.command)
+            self._write_initrd(folder / "initrd")
+            if self.disk:
+                (folder / "disk").symlink_to(self.disk.resolve())
             for channel in ("log", "stdout", "stderr", "status"):
                 (folder / channel).touch()
             finished = self._supervise(folder, {"stdout": stdout, "stderr": stderr})
@@ -55,6 +58,14 @@ class Guest:
             if not status.isdecimal():
                 raise _failure(log, "the guest stopped before its command ended")
             return int(status)
+
+    def _write_initrd(self, initrd: Path) -> None:
+        architecture = self.kernel.architecture.debian_name
+        write_image(initrd, architecture, self.packages, self.files, self.command)
+        if self.with_modules and not self.other_image:
+            modules = build_if_missing(self.kernel.modules, f"kernel-{self.kernel.name}")
+            with initrd.open("ab") as archives:
+                archives.write(modules.read_bytes())
 
     def _supervise(self, folder: Path, sinks: dict[str, BinaryIO]) -> bool:
         """Runs QEMU to its end, or returns False at the time limit.
@@ -92,10 +103,7 @@ class Guest:
     def _qemu_command(self, folder: Path) -> list[str | Path]:
         """Channels are named relative to `folder`: QEMU would split a path at its commas."""
         architecture = self.kernel.architecture
-        qemu = build_if_missing(BIN / f"qemu-system-{architecture}", "qemu")
-        firmware = build_if_missing(
-            BUILD / "firmware" / architecture / "fw_dynamic.bin", "firmware"
-        )
+        qemu = build_if_missing(BIN / f"qemu-system-{architecture.name}", "qemu")
         image = self.other_image or build_if_missing(
             self.kernel.image, f"kernel-{self.kernel.name}"
         )
@@ -103,12 +111,19 @@ class Guest:
         memory = BASE_MEMORY_MIB + 4 * ((folder / "initrd").stat().st_size >> 20)
         command: list[str | Path] = [
             *(qemu, "-nodefaults", "-display", "none", "-no-reboot"),
-            *("-machine", "virt", "-cpu", self.cpu, "-smp", "2", "-m", f"{memory}M"),
-            *("-bios", firmware, "-kernel", image.absolute(), "-initrd", "initrd"),
-            *("-append", f"console=ttyS0 earlycon panic=-1 rdinit={INIT}", "-serial", "file:log"),
+            *("-machine", architecture.machine, "-cpu", self.cpu or architecture.cpu),
+            *("-smp", "2", "-m", f"{memory}M", "-kernel", image.absolute(), "-initrd", "initrd"),
+            *("-append", f"console={architecture.serial_port} earlycon panic=-1 rdinit={INIT}"),
+            *("-serial", "file:log"),
             # A write then reaches its file before the guest goes on, and so before it powers off.
             *("-global", "virtio-mmio.ioeventfd=off", "-device", "virtio-serial-device"),
         ]
+        if architecture.firmware:
+            firmware = BUILD / "firmware" / architecture.name / architecture.firmware
+            command += ["-bios", build_if_missing(firmware, "firmware")]
+        if self.disk:
+            command += ["-drive", "if=none,id=disk,format=raw,file=disk"]
+            command += ["-device", "virtio-blk-device,drive=disk"]
         for port in ("stdout", "stderr", "status"):
             command += ["-chardev", f"file,id={port},path={port}"]
             command += ["-device", f"virtserialport,chardev={port},name={port}"]
@@ -124,7 +139,7 @@ def _reason_for_stopping(log: Sequence[str]) -> str | None:
     for line in log:
         if panic := re.search(r"Kernel panic - not syncing: (.*)", line):
             return f"the guest kernel panicked: {panic[1]}"
-        if refusal := re.match(r"RegVault: cannot start: (.*)", line):
+        if refusal := re.search(r"RegVault: cannot start: (.*)", line):
             return f"the hardened kernel cannot start: {refusal[1]}"
     return None
 
