@@ -12,6 +12,7 @@ struct pt_regs;
 enum regvault_failure {
 	REGVAULT_BAD_DATA,
 	REGVAULT_BAD_RETURN,
+	REGVAULT_BAD_CALL,
 	REGVAULT_BAD_SWITCH_FRAME,
 	REGVAULT_BAD_TRAP_FRAME,
 	REGVAULT_BAD_USER_FRAME,
@@ -31,7 +32,7 @@ static inline void regvault_selftest_catch(enum regvault_failure failure,
 }
 #endif
 
-#ifdef CONFIG_REGVAULT_DATA
+#ifdef CONFIG_REGVAULT_SLOTS
 asmlinkage void regvault_encrypt_initial_data(void);
 void regvault_encrypt_percpu_data(void);
 int regvault_encrypt_module_data(struct module *mod, const void *slots,

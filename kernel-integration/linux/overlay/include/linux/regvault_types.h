@@ -27,6 +27,30 @@
 #define __rand_unchecked__
 #endif
 
+/* A function pointer in clear, for assembly, firmware or user space to share. */
+#ifdef CONFIG_REGVAULT_FNPTR
+#if __has_feature(regvault_fnptr_address)
+#define __regvault_plain __attribute__((regvault_plain))
+#elif defined(MODULE)
+#error "this kernel's modules need -fsanitize=regvault-fnptr-address"
+#endif
+#endif
+
+#ifndef __regvault_plain
+#define __regvault_plain
+#endif
+
+/* A function that handles secrets: all that it spills is encrypted. */
+#ifdef CONFIG_REGVAULT_SPILL
+#if __has_feature(regvault_spill)
+#define __regvault_sensitive __attribute__((regvault_sensitive))
+#endif
+#endif
+
+#ifndef __regvault_sensitive
+#define __regvault_sensitive
+#endif
+
 /*
  * The key is what these words decrypt to under the master key, each with its
  * own address as the tweak. Random bytes are thus a fresh key that was never in

@@ -9,6 +9,12 @@
 #define REGVAULT_MODE_RETURN ""
 #endif
 
+#ifdef CONFIG_REGVAULT_FNPTR
+#define REGVAULT_MODE_FNPTR "+fnptr"
+#else
+#define REGVAULT_MODE_FNPTR ""
+#endif
+
 #ifdef CONFIG_REGVAULT_DATA
 #define REGVAULT_MODE_DATA "+data"
 #else
@@ -21,8 +27,15 @@
 #define REGVAULT_MODE_CONTEXT ""
 #endif
 
-#define REGVAULT_MODE \
-	"regvault" REGVAULT_MODE_RETURN REGVAULT_MODE_DATA REGVAULT_MODE_CONTEXT
+#ifdef CONFIG_REGVAULT_SPILL
+#define REGVAULT_MODE_SPILL "+spill"
+#else
+#define REGVAULT_MODE_SPILL ""
+#endif
+
+#define REGVAULT_MODE                                                          \
+	"regvault" REGVAULT_MODE_RETURN REGVAULT_MODE_FNPTR REGVAULT_MODE_DATA \
+		REGVAULT_MODE_CONTEXT REGVAULT_MODE_SPILL
 
 #ifdef CONFIG_REGVAULT
 #define MODULE_VERMAGIC_REGVAULT REGVAULT_MODE " "

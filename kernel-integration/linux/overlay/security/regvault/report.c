@@ -11,6 +11,7 @@
 static const char *const corrupted[] = {
 	[REGVAULT_BAD_DATA] = "protected field",
 	[REGVAULT_BAD_RETURN] = "return address",
+	[REGVAULT_BAD_CALL] = "function pointer",
 	[REGVAULT_BAD_SWITCH_FRAME] = "switch frame",
 	[REGVAULT_BAD_TRAP_FRAME] = "trap frame",
 	[REGVAULT_BAD_USER_FRAME] = "user frame",

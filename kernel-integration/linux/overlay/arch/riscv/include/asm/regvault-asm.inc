@@ -32,7 +32,7 @@
 /* Once, at the final addresses, while the kernel's data is still writable. */
 .macro regvault_start_kernel
 	regvault_start_hart
-#ifdef CONFIG_REGVAULT_DATA
+#ifdef CONFIG_REGVAULT_SLOTS
 	call	regvault_encrypt_initial_data
 #endif
 .endm
