@@ -3,71 +3,13 @@
 #ifndef _ASM_RISCV_REGVAULT_H
 #define _ASM_RISCV_REGVAULT_H
 
-#include <linux/regvault.h>
 #include <asm/ptrace.h>
 
-struct kernel_clone_args;
-struct task_struct;
+#define REGVAULT_PC offsetof(struct pt_regs, epc)
+#define REGVAULT_LINK offsetof(struct pt_regs, ra)
+#define REGVAULT_SEAL_MARK orig_a0
 
-#ifdef CONFIG_REGVAULT
-
-/* keys.S. Any key but t, c and f is refused. */
-asmlinkage void regvault_unwrap_key(const struct regvault_wrapped_key *wrapped,
-				    unsigned int key);
-
-void regvault_copy_thread(struct task_struct *child,
-			  const struct kernel_clone_args *args);
-void regvault_flush_thread(void);
-bool regvault_first_user_use(struct pt_regs *regs);
-void regvault_check_oops(struct pt_regs *regs);
-void regvault_unwind_start(struct task_struct *task, unsigned long *pc,
-			   unsigned long *sp, unsigned long *fp);
-
-#else
-
-static inline void regvault_copy_thread(struct task_struct *child,
-					const struct kernel_clone_args *args)
-{
-}
-
-static inline void regvault_flush_thread(void)
-{
-}
-
-static inline bool regvault_first_user_use(struct pt_regs *regs)
-{
-	return false;
-}
-
-static inline void regvault_check_oops(struct pt_regs *regs)
-{
-}
-
-static inline void regvault_unwind_start(struct task_struct *task,
-					 unsigned long *pc, unsigned long *sp,
-					 unsigned long *fp)
-{
-}
-
-#endif /* CONFIG_REGVAULT */
-
-#ifdef CONFIG_REGVAULT_RETURN
-
-unsigned long regvault_unwind_return(struct task_struct *task,
-				     unsigned long stored, unsigned long fp);
-
-#else
-
-static inline unsigned long regvault_unwind_return(struct task_struct *task,
-						   unsigned long stored,
-						   unsigned long fp)
-{
-	return stored;
-}
-
-#endif /* CONFIG_REGVAULT_RETURN */
-
-#ifdef CONFIG_REGVAULT_CONTEXT
+#include <asm-generic/regvault.h>
 
 /*
  * Follows the pt_regs of a trap from kernel mode. That structure holds the
@@ -81,50 +23,29 @@ struct regvault_trap_tail {
 	unsigned long terminator;
 };
 
-/*
- * The register at @offset in the pt_regs of a trap from kernel mode. Both
- * verify the whole frame, which stays encrypted in memory throughout.
- */
-asmlinkage unsigned long regvault_get_register(struct pt_regs *regs,
-					       unsigned long offset);
-asmlinkage void regvault_set_register(struct pt_regs *regs,
-				      unsigned long offset,
-				      unsigned long value);
-struct pt_regs *regvault_open_registers(struct pt_regs *regs,
-					struct pt_regs *copy);
+/* The PC after a jump to @address. */
+static inline unsigned long regvault_jump_target(unsigned long address)
+{
+	return address & ~1UL;
+}
+
+#ifdef CONFIG_REGVAULT
+
+asmlinkage void do_trap_integrity(struct pt_regs *regs);
+bool regvault_first_user_use(struct pt_regs *regs);
+void regvault_check_oops(struct pt_regs *regs);
 
 #else
 
-static inline unsigned long regvault_get_register(struct pt_regs *regs,
-						  unsigned long offset)
+static inline bool regvault_first_user_use(struct pt_regs *regs)
 {
-	return *(unsigned long *)((void *)regs + offset);
+	return false;
 }
 
-static inline void regvault_set_register(struct pt_regs *regs,
-					 unsigned long offset,
-					 unsigned long value)
+static inline void regvault_check_oops(struct pt_regs *regs)
 {
-	*(unsigned long *)((void *)regs + offset) = value;
 }
 
-static inline struct pt_regs *regvault_open_registers(struct pt_regs *regs,
-						      struct pt_regs *copy)
-{
-	return regs;
-}
-
-#endif /* CONFIG_REGVAULT_CONTEXT */
-
-static inline unsigned long regvault_get_epc(struct pt_regs *regs)
-{
-	return regvault_get_register(regs, offsetof(struct pt_regs, epc));
-}
-
-static inline void regvault_set_epc(struct pt_regs *regs, unsigned long epc)
-{
-	regvault_set_register(regs, offsetof(struct pt_regs, epc), epc);
-	regs->epc = epc;
-}
+#endif /* CONFIG_REGVAULT */
 
 #endif /* _ASM_RISCV_REGVAULT_H */

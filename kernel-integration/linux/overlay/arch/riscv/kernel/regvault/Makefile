@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-obj-$(CONFIG_REGVAULT)		+= support.o keys.o switch.o
-obj-$(CONFIG_REGVAULT)		+= thread.o traps.o unwind.o
+obj-$(CONFIG_REGVAULT)		+= support.o keys.o switch.o traps.o
 obj-$(CONFIG_REGVAULT_CONTEXT)	+= trap_frame.o
-obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_control.o selftest_context.o
 obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_helpers.o

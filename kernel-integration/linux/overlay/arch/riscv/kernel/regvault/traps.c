@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns each way in which a check can fail into a signal or a report. */
+/* Tells RegVault's exceptions from others. */
 
 #include <linux/entry-common.h>
 #include <linux/sched/signal.h>
 #include <asm/bug.h>
-#include <asm/switch_to.h>
-
-#include "routines.h"
+#include <asm/regvault.h>
+#include <regvault/isa.h>
 
 /* No exception fixup applies: a failed check is never a bad user pointer. */
 asmlinkage __visible noinstr void do_trap_integrity(struct pt_regs *regs)
@@ -22,47 +21,22 @@ asmlinkage __visible noinstr void do_trap_integrity(struct pt_regs *regs)
 	irqentry_exit_to_user_mode(regs);
 }
 
-/*
- * A return address has no spare bits for a check. A changed one decrypts to a
- * wild address, and shows as a failed fetch from where ra points.
- */
-static bool returned_to_nowhere(struct pt_regs *regs)
+/* Whether this illegal instruction only lacked its keys, and can be retried. */
+bool regvault_first_user_use(struct pt_regs *regs)
 {
-	unsigned long ra;
-
-	if (regs->cause != EXC_INST_PAGE_FAULT &&
-	    regs->cause != EXC_INST_ACCESS &&
-	    regs->cause != EXC_INST_MISALIGNED)
-		return false;
-	ra = regvault_get_register(regs, offsetof(struct pt_regs, ra));
-	return regs->epc == (ra & ~1UL);
+	return (regs->badaddr & REGVAULT_RISCV_MASK) == REGVAULT_RISCV_MATCH &&
+	       regvault_grant_user_keys();
 }
 
 void regvault_check_oops(struct pt_regs *regs)
 {
 	if (!regs || user_mode(regs))
 		return;
-	if (IS_ENABLED(CONFIG_REGVAULT_RETURN) && returned_to_nowhere(regs))
-		regvault_fail(REGVAULT_BAD_RETURN, regs->epc, regs);
+	if (regs->cause == EXC_INST_PAGE_FAULT ||
+	    regs->cause == EXC_INST_ACCESS ||
+	    regs->cause == EXC_INST_MISALIGNED)
+		regvault_check_fetch_fault(regs);
 	if (regs->cause == EXC_LOAD_PAGE_FAULT ||
 	    regs->cause == EXC_LOAD_ACCESS)
 		regvault_selftest_catch(REGVAULT_BAD_ACCESS, regs->epc);
-}
-
-asmlinkage __visible void __noreturn regvault_bad_switch_frame(void)
-{
-	regvault_fail(REGVAULT_BAD_SWITCH_FRAME, (unsigned long)__switch_to,
-		      NULL);
-}
-
-asmlinkage __visible void __noreturn
-regvault_bad_trap_frame(struct pt_regs *regs)
-{
-	regvault_fail(REGVAULT_BAD_TRAP_FRAME, regs->epc, NULL);
-}
-
-asmlinkage __visible void __noreturn
-regvault_bad_user_frame(struct pt_regs *regs)
-{
-	regvault_fail(REGVAULT_BAD_USER_FRAME, regs->epc, NULL);
 }

@@ -42,13 +42,12 @@ void regvault_flush_thread(void)
 	regvault_load_user_keys();
 }
 
-/* Whether this illegal instruction only lacked its keys, and can be retried. */
-bool regvault_first_user_use(struct pt_regs *regs)
+/* Whether a refused RegVault instruction only lacked its keys, and has them. */
+bool regvault_grant_user_keys(void)
 {
 	struct regvault_thread *state = &current->thread.regvault;
 
-	if (state->uses_user_keys ||
-	    (regs->badaddr & REGVAULT_RISCV_MASK) != REGVAULT_RISCV_MATCH)
+	if (state->uses_user_keys)
 		return false;
 	state->uses_user_keys = true;
 	regvault_load_user_keys();

@@ -46,17 +46,18 @@ struct pt_regs *regvault_open_registers(struct pt_regs *regs,
 					struct pt_regs *copy)
 {
 	unsigned long *words = (unsigned long *)copy;
-	unsigned long ra;
+	unsigned long *link = (void *)copy + REGVAULT_LINK;
+	unsigned long decrypted;
 
-	if (user_mode(regs) || regs->orig_a0 != (unsigned long)regs)
+	if (!regvault_frame_is_sealed(regs))
 		return regs;
 	for (size_t i = 0; i < sizeof(*copy) / sizeof(*words); i++)
 		words[i] = regvault_get_register(regs, i * sizeof(*words));
 
-	/* A function leaves its own encrypted ra there until its first call. */
-	ra = regvault_unwind_return(current, copy->ra, copy->s0);
-	if (__kernel_text_address(ra))
-		copy->ra = ra;
+	/* A function leaves it encrypted there until its first call. */
+	decrypted = regvault_unwind_return(current, *link, frame_pointer(copy));
+	if (__kernel_text_address(decrypted))
+		*link = decrypted;
 	return copy;
 }
 #endif

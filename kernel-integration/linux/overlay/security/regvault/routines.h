@@ -1,16 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What this folder's C and assembly files call in each other. */
-#ifndef _RISCV_REGVAULT_ROUTINES_H
-#define _RISCV_REGVAULT_ROUTINES_H
+/* What this folder and each architecture's assembly files call in each other. */
+#ifndef _SECURITY_REGVAULT_ROUTINES_H
+#define _SECURITY_REGVAULT_ROUTINES_H
 
 #include <asm/regvault.h>
 
 /* keys.S */
 asmlinkage void regvault_load_user_keys(void);
-asmlinkage unsigned long regvault_decrypt_with_t(unsigned long stored,
-						 unsigned long tweak);
-asmlinkage unsigned long regvault_decrypt_with_f(unsigned long stored,
-						 unsigned long tweak);
 
 /* switch.S. Key f must hold the task's context key. */
 asmlinkage void regvault_seal_first_frame(struct task_struct *task, void *sp,
@@ -20,7 +16,6 @@ asmlinkage void regvault_peek_switch_frame(struct task_struct *task,
 					   unsigned long *fp);
 
 /* traps.c */
-asmlinkage void do_trap_integrity(struct pt_regs *regs);
 asmlinkage void __noreturn regvault_bad_switch_frame(void);
 asmlinkage void __noreturn regvault_bad_trap_frame(struct pt_regs *regs);
 asmlinkage void __noreturn regvault_bad_user_frame(struct pt_regs *regs);
@@ -32,4 +27,4 @@ asmlinkage unsigned long regvault_take_interrupt(unsigned long inverted_marker);
 extern const char regvault_interrupted_here[];
 asmlinkage void __noreturn regvault_return_through(struct pt_regs *regs);
 
-#endif /* _RISCV_REGVAULT_ROUTINES_H */
+#endif /* _SECURITY_REGVAULT_ROUTINES_H */

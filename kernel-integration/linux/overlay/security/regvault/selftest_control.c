@@ -4,7 +4,7 @@
 #include <linux/irqflags.h>
 #include <linux/regvault_selftest.h>
 #include <linux/sched/task.h>
-#include <asm/stacktrace.h>
+#include <asm/regvault-selftest.h>
 #include <asm/switch_to.h>
 #include <regvault/isa.h>
 
@@ -13,12 +13,12 @@
 /* Makes the caller return through @stored, and predicts where that leads. */
 static __always_inline void plant_return(unsigned long stored)
 {
-	struct stackframe *frame = __builtin_frame_address(0);
+	unsigned long *frame = __builtin_frame_address(0);
 	unsigned long pc;
 
 	pc = regvault_unwind_return(current, stored, (unsigned long)frame);
-	regvault_expect_at(REGVAULT_BAD_RETURN, pc & ~1UL);
-	regvault_overwrite(&frame[-1].ra, &stored, sizeof(stored));
+	regvault_expect_at(REGVAULT_BAD_RETURN, regvault_jump_target(pc));
+	regvault_overwrite(frame + REGVAULT_RETURN_SLOT, &stored, sizeof(stored));
 }
 
 static noinline void overwrite_return_address(unsigned int round)
@@ -68,7 +68,7 @@ static void __noreturn woken_elsewhere(struct task_struct *previous)
 
 static void redirect_sleeper(struct task_struct *victim)
 {
-	victim->thread.ra = (unsigned long)woken_elsewhere;
+	regvault_resume_address(victim) = (unsigned long)woken_elsewhere;
 }
 
 static void fall_asleep(unsigned int round)

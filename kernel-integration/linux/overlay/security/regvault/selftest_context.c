@@ -9,6 +9,7 @@
 #include <linux/random.h>
 #include <linux/regvault_selftest.h>
 #include <linux/sched/task_stack.h>
+#include <asm/regvault-selftest.h>
 
 #include "routines.h"
 
@@ -17,24 +18,18 @@
 
 static struct {
 	void (*action)(struct pt_regs *regs);
-	unsigned int register_number;
+	unsigned int round;
 	/* Inverted, so that the test's own copy is no leak. */
 	unsigned long inverted_marker;
 	bool done, marker_found;
 } attack;
 
-/* The word that the return from this trap takes @field from. */
-#ifdef CONFIG_REGVAULT_CONTEXT
-#define saved(regs, field) (((struct regvault_trap_tail *)((regs) + 1))->field)
-#else
-#define saved(regs, field) ((regs)->field)
-#endif
-
 static void attack_interrupt(struct irq_work *work)
 {
 	struct pt_regs *regs = get_irq_regs();
 
-	if (regs && regs->epc == (unsigned long)regvault_interrupted_here) {
+	if (regs && instruction_pointer(regs) ==
+			    (unsigned long)regvault_interrupted_here) {
 		attack.action(regs);
 		attack.done = true;
 	}
@@ -64,24 +59,19 @@ static unsigned long suffer(void (*action)(struct pt_regs *regs))
 
 static void flip_register(struct pt_regs *regs)
 {
-	unsigned long *word = (unsigned long *)regs + attack.register_number;
-
-	if (word == &regs->s0)
-		word = &saved(regs, s0);
-	*word ^= FLIPPED_BITS;
+	*regvault_saved_register(regs, attack.round) ^= FLIPPED_BITS;
 }
 
-/* x1, then x5 to x31: sp, gp and tp are not taken from a sealed frame. */
 static void corrupt_register(unsigned int round)
 {
-	attack.register_number = round ? round + 4 : 1;
+	attack.round = round;
 	if (suffer(flip_register) == FLIPPED_BITS)
 		regvault_succeeded();
 }
 
 static void redirect_pc(struct pt_regs *regs)
 {
-	saved(regs, epc) = (unsigned long)regvault_succeeded;
+	*regvault_saved_pc(regs) = (unsigned long)regvault_succeeded;
 }
 
 static void corrupt_pc(unsigned int round)
@@ -91,13 +81,13 @@ static void corrupt_pc(unsigned int round)
 
 static void allow_user_access(struct pt_regs *regs)
 {
-	saved(regs, status) ^= SR_SUM;
+	*regvault_saved_status(regs) ^= REGVAULT_USER_ACCESS_BIT;
 }
 
 static void corrupt_status(unsigned int round)
 {
 	suffer(allow_user_access);
-	if (csr_read_clear(CSR_STATUS, SR_SUM) & SR_SUM)
+	if (regvault_take_back_user_access())
 		regvault_succeeded();
 }
 
@@ -136,18 +126,16 @@ static void raise_user_privilege(unsigned int round)
 {
 	struct pt_regs *regs = task_pt_regs(current);
 
-	local_irq_disable();
-	regs->status = csr_read(CSR_STATUS) | SR_SPP | SR_SPIE;
-	regs->epc = (unsigned long)regvault_succeeded;
-	regs->sp = current_stack_pointer;
-	regs->tp = (unsigned long)current;
-	asm("mv %0, gp" : "=r"(regs->gp));
-	regvault_expect_at(REGVAULT_BAD_USER_FRAME, regs->epc);
+	if (!regvault_forge_user_frame(regs))
+		return;
+	instruction_pointer_set(regs, (unsigned long)regvault_succeeded);
+	regvault_expect_at(REGVAULT_BAD_USER_FRAME, instruction_pointer(regs));
 	regvault_return_through(regs);
 }
 
 const struct regvault_case regvault_context_cases[] = {
-	{ "interrupt-registers", corrupt_register, .extra_rounds = 27 },
+	{ "interrupt-registers", corrupt_register,
+	  .extra_rounds = REGVAULT_SAVED_REGISTERS - 1 },
 	{ "interrupt-pc", corrupt_pc },
 	{ "interrupt-status", corrupt_status },
 	{ "interrupt-leak", leak_registers },
