@@ -12,7 +12,7 @@ function(xom_add_part name)
   target_compile_definitions(${part} PRIVATE _GNU_SOURCE)
   # Lazy binding would save the vector registers on the stack.
   target_compile_options(${part} PRIVATE --target=${XOM_ARCH}-linux-gnu -O2 -g -fno-plt
-                         -fvisibility=hidden -Wall -Wextra -Werror)
+                         -fvisibility=hidden -Wall -Wextra -Werror -Wno-unused-command-line-argument)
   target_include_directories(${part} PRIVATE "${runtime_folder}" "${runtime_folder}/include"
                              "${runtime_folder}/crypto/include" "${runtime_folder}/../abi")
   set_property(GLOBAL APPEND PROPERTY xom_parts_${XOM_ARCH} ${part})
