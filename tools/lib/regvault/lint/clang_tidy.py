@@ -24,7 +24,9 @@ INCLUDE_FOLDERS = [
     Path("/usr/include/glib-2.0"),
     *Path("/usr/lib").glob("*/glib-2.0/include"),
 ]
-KERNEL_BUILD = BUILD / "linux/riscv64"
+# The last of these to have compiled a file gives its flags.
+KERNELS = ["aarch64-lean", "riscv64-lean", "aarch64", "riscv64"]
+KERNEL_OVERLAY = ROOT / "kernel-integration/linux/overlay"
 # The kernel's own macros, such as READ_ONCE and per_cpu_ptr, trip these.
 NOT_FOR_KERNEL_CODE = "-bugprone-sizeof-expression,-bugprone-casting-through-void"
 
@@ -37,10 +39,10 @@ class Entry(TypedDict):
 
 def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
     databases = [BUILD / "compile_commands.json", BUILD / "qemu/compile_commands.json"]
-    if KERNEL_BUILD.exists():
+    for kernel in filter(Path.exists, (BUILD / "linux" / name for name in KERNELS)):
         script = BUILD / "src/linux/scripts/clang-tools/gen_compile_commands.py"
-        databases.append(scratch / "kernel.json")
-        command: list[str | Path] = [sys.executable, script, "-d", KERNEL_BUILD]
+        databases.append(scratch / f"{kernel.name}.json")
+        command: list[str | Path] = [sys.executable, script, "-d", kernel]
         capture([*command, "-o", databases[-1]], "cannot read Kbuild")
     entries: list[Entry] = [
         entry for path in databases if path.exists() for entry in json.loads(path.read_text())
@@ -50,8 +52,8 @@ def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
 
 def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
     model = recorded.get((BUILD / "src/linux/init/main.c").resolve())
-    if model and source.with_name("Kbuild").exists():
-        # A test's kernel module takes the flags of any file of the kernel.
+    if model and (source.with_name("Kbuild").exists() or source.is_relative_to(KERNEL_OVERLAY)):
+        # A test's module, or a file that no kernel has built, takes the flags of any other.
         flags = model["command"].rpartition(" ")[0]
         return {**model, "file": str(source), "command": f"{flags} {shlex.quote(str(source))}"}
     architecture = "aarch64" if "aarch64" in source.name else "riscv64"
@@ -61,7 +63,9 @@ def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
 
 
 def _for_stock_clang(entry: Entry) -> Entry:
-    ours = r"-f(no-)?sanitize=regvault\S*|_xregvault|-Wp,-MMD\S+|-fzero-call-used-regs\S+"
+    ours = (
+        r"-f(no-)?sanitize=regvault\S*|_xregvault|\+regvault|-Wp,-MMD\S+|-fzero-call-used-regs\S+"
+    )
     return {**entry, "command": re.sub(ours, "", entry["command"]) + " -w"}
 
 
