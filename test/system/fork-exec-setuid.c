@@ -2,7 +2,7 @@
 // Every round makes new thread keys and copies credentials three times. Two
 // workers share the rounds, so that both harts are busy.
 //
-// RUN: rm -rf %t && mkdir %t && %{riscv64} -O2 -static %s -o %t/rounds
+// RUN: rm -rf %t && mkdir %t && %{cc} -O2 -static %s -o %t/rounds
 // RUN: %{boot} --add %t/rounds -- /rounds | FileCheck %s
 // CHECK: 5000 rounds
 

@@ -3,7 +3,7 @@
 // kernel gives it none, so there it refuses to start.
 //
 // RUN: rm -rf %t && mkdir %t
-// RUN: %{riscv64} -O2 -static -fsanitize=regvault %s -o %t/keys
+// RUN: %{cc} -O2 -static -fsanitize=regvault %s -o %t/keys
 // RUN: %{boot} --add %t/keys -- taskset 1 /keys | FileCheck %s
 // RUN: not %{boot} --plain --add %t/keys -- /keys 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PLAIN

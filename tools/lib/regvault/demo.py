@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
 """Runs the kernel's self-test on the plain and the hardened kernel, and compares the verdicts."""
 
+import argparse
 import io
 import sys
 
 from regvault.errors import Failure, run_main
-from regvault.guest.architecture import RISCV64
+from regvault.guest.architecture import ARCHITECTURES
 from regvault.guest.kernel import Kernel
 from regvault.guest.machine import Guest
 
@@ -22,8 +23,11 @@ def verdicts(kernel: Kernel) -> dict[str, str]:
 
 
 def main() -> int:
-    plain = verdicts(Kernel(RISCV64, "plain"))
-    hardened = verdicts(Kernel(RISCV64, "hardened"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--arch", choices=ARCHITECTURES, default="riscv64")
+    architecture = ARCHITECTURES[parser.parse_args().arch]
+    plain = verdicts(Kernel(architecture, "plain"))
+    hardened = verdicts(Kernel(architecture, "hardened"))
     results = {
         name: (plain.get(name, MISSING), hardened.get(name, MISSING)) for name in plain | hardened
     }
