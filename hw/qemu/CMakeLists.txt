@@ -26,12 +26,18 @@ add_custom_command(
   COMMENT "Configuring QEMU"
   VERBATIM)
 
-list(TRANSFORM emulators PREPEND ../qemu/ OUTPUT_VARIABLE links)
-add_custom_target(
-  qemu ALL
-  COMMAND ${in_tree} ninja ${emulators}
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${REGVAULT_BIN_DIR}
-  COMMAND ln -sf ${links} ${REGVAULT_BIN_DIR}
-  DEPENDS ${tree}/configured
-  COMMENT "Building QEMU"
-  USES_TERMINAL VERBATIM)
+add_custom_target(qemu-configure DEPENDS ${tree}/configured)
+
+# The emulators share one tree. USES_TERMINAL also keeps them from building at the same time.
+add_custom_target(qemu ALL)
+foreach(emulator IN LISTS emulators)
+  add_custom_target(
+    ${emulator}
+    COMMAND ${in_tree} ninja ${emulator}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${REGVAULT_BIN_DIR}
+    COMMAND ln -sf ../qemu/${emulator} ${REGVAULT_BIN_DIR}
+    COMMENT "Building ${emulator}"
+    USES_TERMINAL VERBATIM)
+  add_dependencies(${emulator} qemu-configure)
+  add_dependencies(qemu ${emulator})
+endforeach()

@@ -8,18 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from regvault.errors import Failure
-
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("REGVAULT_BUILD_DIR") or ROOT / "build")
 BIN = BUILD / "bin"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "regvault"
-
-
-def built_program(name: str) -> Path:
-    if not (BIN / name).exists():
-        raise Failure(f"{BIN / name} is missing; run tools/quickstart")
-    return BIN / name
 
 
 @contextmanager

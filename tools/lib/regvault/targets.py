@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from regvault.errors import Failure
-from regvault.paths import BUILD, locked
+from regvault.paths import BIN, BUILD, locked
 
 CMAKE_CACHE = BUILD / "CMakeCache.txt"
 
@@ -37,3 +37,8 @@ def build_if_missing(product: Path, target: str) -> Path:
     if not product.exists():
         raise Failure(f"building the target '{target}' did not produce {product}")
     return product
+
+
+def built_program(name: str) -> Path:
+    """A program of build/bin, which the target of the same name builds."""
+    return build_if_missing(BIN / name, name)

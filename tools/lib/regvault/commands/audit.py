@@ -8,7 +8,7 @@ objects agree on how data is stored, 1 if not, and 2 if a file cannot be read.
 import argparse
 import os
 
-from regvault.paths import built_program
+from regvault.targets import built_program
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regvault.errors import Failure
-from regvault.paths import built_program
+from regvault.targets import built_program
 
 ELF64_LITTLE_ENDIAN = b"\x7fELF\x02\x01"
 ELF_HEADER = struct.Struct("<16xHH12xQ14xHH6x")

@@ -16,8 +16,8 @@ from typing import BinaryIO
 from regvault.errors import Failure
 from regvault.guest.image import INIT, write_image
 from regvault.guest.kernel import Kernel
-from regvault.paths import BIN, BUILD
-from regvault.targets import build_if_missing
+from regvault.paths import BUILD
+from regvault.targets import build_if_missing, built_program
 
 DEFAULT_TIMEOUT_SECONDS = 900
 BASE_MEMORY_MIB = 512
@@ -103,7 +103,7 @@ class Guest:
     def _qemu_command(self, folder: Path) -> list[str | Path]:
         """Channels are named relative to `folder`: QEMU would split a path at its commas."""
         architecture = self.kernel.architecture
-        qemu = build_if_missing(BIN / f"qemu-system-{architecture.name}", "qemu")
+        qemu = built_program(f"qemu-system-{architecture.name}")
         image = self.other_image or build_if_missing(
             self.kernel.image, f"kernel-{self.kernel.name}"
         )
