@@ -8,6 +8,8 @@
 #ifndef XOM_GUARD_H
 #define XOM_GUARD_H
 
+#include "arch.h"
+
 #include <linux/rseq.h>
 #include <stdbool.h>
 #include <xom/call.h>
@@ -31,6 +33,8 @@ extern const struct rseq_cs xom_empty_section;
 typedef uint64_t xom_guard;
 #define XOM_WATCHING (~(xom_guard)0)
 
+// Has the thread's next call find out again how it is to be guarded.
+void xom_reset_thread(void);
 xom_guard xom_block_signals(void);
 void xom_unblock_signals(xom_guard mask);
 void xom_scrub(void);
@@ -72,8 +76,11 @@ static inline __attribute__((always_inline)) void xom_leave(xom_guard guard) {
   uint64_t section = *xom_thread.rseq_cs;
   // If this is a handler, the call that it interrupted must not find it set.
   *xom_thread.rseq_cs = 0;
-  if (__builtin_expect(section != (uintptr_t)&xom_empty_section, 0))
+  if (__builtin_expect(section != (uintptr_t)&xom_empty_section, 0)) {
+    // First the place where xom_scrub's own frame will be.
+    xom_wipe_stack(512, xom_thread.stack_low);
     xom_scrub();
+  }
 }
 
 // A guarded call of a stub that takes one pointer.

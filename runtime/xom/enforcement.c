@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: MIT
+
+#include "enforcement.h"
+#include "arch.h"
+#include "error.h"
+#include "options.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// From <linux/prctl.h> of Linux 6.3.
+enum { GET_MDWE = 66, MDWE_REFUSE_EXEC_GAIN = 1 };
+
+// The kernel would let a file's mapping change under this policy. That is the
+// very thing that it is meant to forbid.
+enum xom_status xom_check_exec_policy(void) {
+  int policy = prctl(GET_MDWE, 0L, 0L, 0L, 0L);
+  if (policy > 0 && (policy & MDWE_REFUSE_EXEC_GAIN))
+    return xom_fail(XOM_ERR_EXEC_POLICY,
+                    "PR_SET_MDWE (systemd's MemoryDenyWriteExecute) is set");
+  return XOM_OK;
+}
+
+// FUTEX_WAIT loads the word with the thread's own rights, and needs no signal
+// handler. It returns at once, as the word is never this value.
+static bool load_faults(void *word) {
+  return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 1, NULL) != 0 &&
+         errno == EFAULT;
+}
+
+enum xom_status xom_make_execute_only(void *pages, size_t size,
+                                      bool *readable) {
+  bool faulted_anyway = load_faults(pages);
+  if (mprotect(pages, size, PROT_EXEC) != 0) {
+    if (errno != EPERM && errno != EACCES)
+      return xom_fail_call("mprotect");
+    return xom_fail(XOM_ERR_EXEC_POLICY,
+                    "mprotect(PROT_EXEC) is denied, by MemoryDenyWriteExecute, "
+                    "seccomp or a security module");
+  }
+  *readable = faulted_anyway || !load_faults(pages);
+  return XOM_OK;
+}
+
+enum xom_status xom_check_enforced(bool readable) {
+  if (readable && !xom_option(XOM_ALLOW_UNENFORCED))
+    return xom_fail(XOM_ERR_UNENFORCED,
+                    "%s; XOM_ALLOW_UNENFORCED accepts readable keys",
+                    xom_why_unenforced());
+  return XOM_OK;
+}
+
+enum xom_enforcement xom_probe(void) {
+  size_t size = getpagesize();
+  void *page = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED)
+    return XOM_UNENFORCED;
+  bool readable = true;
+  xom_make_execute_only(page, size, &readable);
+  munmap(page, size);
+  return readable ? XOM_UNENFORCED : xom_machine.enforcement;
+}
+
+const char *xom_enforcement_name(enum xom_enforcement enforcement) {
+  switch (enforcement) {
+  case XOM_PROTECTION_KEYS:
+    return "protection keys";
+  case XOM_EPAN:
+    return "EPAN";
+  case XOM_PAGE_TABLES:
+    return "execute-only page tables";
+  default:
+    return "none";
+  }
+}

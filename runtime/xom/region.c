@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+
+#include "region.h"
+#include "arch.h"
+#include "enforcement.h"
+#include "error.h"
+#include "options.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum xom_status xom_lock_pages(void *pages, size_t size) {
+  // Sanitizers turn the C library's mlock into nothing.
+  if (syscall(SYS_mlock, pages, size) == 0 || xom_option(XOM_ALLOW_SWAP))
+    return XOM_OK;
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_MEMLOCK, &limit);
+  return xom_fail(XOM_ERR_LOCK_LIMIT,
+                  "RLIMIT_MEMLOCK is %llu KiB; raise it (ulimit -l, "
+                  "LimitMEMLOCK), or pass XOM_ALLOW_SWAP",
+                  (unsigned long long)limit.rlim_cur >> 10);
+}
+
+static enum xom_status write_all(const struct xom_region *region, size_t offset,
+                                 const char *bytes, size_t size) {
+  while (size != 0) {
+    ssize_t done = pwrite(region->writer.number, bytes, size, offset);
+    if (done < 0 && errno == EINTR)
+      continue;
+    if (done <= 0)
+      return xom_fail_call("pwrite");
+    bytes += done, offset += done, size -= done;
+  }
+  return XOM_OK;
+}
+
+static enum xom_status write_traps(const struct xom_region *region,
+                                   size_t offset, size_t size) {
+  static char traps[16 << 10];
+  if (traps[0] != (char)xom_machine.trap_byte)
+    memset(traps, xom_machine.trap_byte, sizeof traps);
+  enum xom_status status = XOM_OK;
+  for (size_t done = 0; done < size && !status; done += sizeof traps)
+    status = write_all(region, offset + done, traps,
+                       size - done < sizeof traps ? size - done : sizeof traps);
+  return status;
+}
+
+static enum xom_status fail_to_reopen(void) {
+  return xom_fail_call("cannot reopen a memory file in /proc/thread-self/fd");
+}
+
+// Mapped through a read-only descriptor, the pages can never be made writable.
+static enum xom_status map_file(struct xom_region *region, int file) {
+  int reader = xom_reopen(file, O_RDONLY);
+  if (reader < 0)
+    return fail_to_reopen();
+  void *base = mmap(NULL, region->size, PROT_READ, MAP_SHARED, reader, 0);
+  enum xom_status status = base == MAP_FAILED ? xom_fail_call("mmap") : XOM_OK;
+  close(reader);
+  region->base = status ? NULL : base;
+  return status;
+}
+
+static enum xom_status fill_file(struct xom_region *region, int file) {
+  // Passing the limit would raise SIGXFSZ.
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < region->size)
+    return xom_fail(XOM_ERR_SYSTEM, "RLIMIT_FSIZE is under %zu bytes",
+                    region->size);
+  if (!xom_descriptor_adopt(&region->writer, xom_reopen(file, O_WRONLY)))
+    return fail_to_reopen();
+  enum xom_status status;
+  if ((status = write_traps(region, 0, region->size)) ||
+      (status = map_file(region, file)))
+    return status;
+  // With no permissions, the file cannot be opened again through /proc.
+  if (fchmod(file, 0) != 0 ||
+      fcntl(file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0)
+    return xom_fail_call("cannot seal a memory file");
+  return XOM_OK;
+}
+
+static enum xom_status protect(struct xom_region *region) {
+  // A child that fork()'s handlers did not see must have no stubs, rather than
+  // ones that its parent goes on to replace.
+  if (madvise(region->base, region->size, MADV_DONTDUMP) != 0 ||
+      madvise(region->base, region->size, MADV_DONTFORK) != 0)
+    return xom_fail_call("madvise");
+  // Locking reads the pages, so it comes first.
+  enum xom_status status;
+  if ((status = xom_lock_pages(region->base, region->size)) ||
+      (status = xom_make_execute_only(region->base, region->size,
+                                      &region->readable)))
+    return status;
+  return xom_check_enforced(region->readable);
+}
+
+enum xom_status xom_region_open(struct xom_region *region, size_t size) {
+  *region = (struct xom_region){.size = size};
+  int file = memfd_create("xom", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (file < 0)
+    return xom_fail_call("memfd_create");
+  enum xom_status status = fill_file(region, file);
+  close(file);
+  if (status || (status = protect(region)))
+    xom_region_close(region);
+  return status;
+}
+
+static void stop_writing(struct xom_region *region) {
+  xom_descriptor_close(&region->writer);
+  xom_descriptor_close(&region->borrowers);
+}
+
+static void end_loan(struct xom_region *region) {
+  if (region->loan)
+    munmap(region->loan, 1);
+  region->loan = NULL;
+}
+
+void xom_region_close(struct xom_region *region) {
+  if (region->base)
+    munmap(region->base, region->size);
+  stop_writing(region);
+  end_loan(region);
+}
+
+bool xom_region_claim(struct xom_region *region) {
+  if (region->borrowers.number != 0) {
+    struct flock lock = {.l_type = F_WRLCK};
+    if (!xom_descriptor_is_ours(&region->borrowers) ||
+        fcntl(region->borrowers.number, F_OFD_GETLK, &lock) != 0)
+      stop_writing(region);
+    else if (lock.l_type != F_UNLCK)
+      return false;
+    xom_descriptor_close(&region->borrowers);
+  }
+  if (xom_descriptor_is_ours(&region->writer))
+    return true;
+  region->writer.number = 0;
+  return false;
+}
+
+enum xom_status xom_region_write(struct xom_region *region, size_t offset,
+                                 const void *code, size_t size) {
+  enum xom_status status = write_all(region, offset, code, size);
+  return status ? status
+                : xom_sync_code(region->base + offset, size, region->readable);
+}
+
+enum xom_status xom_region_wipe(struct xom_region *region, size_t offset,
+                                size_t size) {
+  enum xom_status status = write_traps(region, offset, size);
+  return status ? status
+                : xom_sync_code(region->base + offset, size, region->readable);
+}
+
+static bool start_loan(struct xom_region *region) {
+  if (region->borrowers.number == 0
+          ? !xom_descriptor_adopt(&region->borrowers,
+                                  memfd_create("xom-borrowers", MFD_CLOEXEC))
+          : !xom_descriptor_is_ours(&region->borrowers))
+    return false;
+  int file = xom_reopen(region->borrowers.number, O_RDONLY);
+  if (file < 0)
+    return false;
+  void *loan = MAP_FAILED;
+  if (fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK}) == 0)
+    loan = mmap(NULL, 1, PROT_NONE, MAP_SHARED, file, 0);
+  close(file);
+  region->loan = loan == MAP_FAILED ? NULL : loan;
+  return region->loan;
+}
+
+void xom_region_before_fork(struct xom_region *region, bool lend) {
+  madvise(region->base, region->size, MADV_DOFORK);
+  // With no way to tell when the child is done, it never is.
+  if (lend && region->writer.number != 0 && !start_loan(region))
+    stop_writing(region);
+}
+
+void xom_region_after_fork(struct xom_region *region, bool in_child) {
+  madvise(region->base, region->size, MADV_DONTFORK);
+  if (in_child) {
+    // A worker that drops its privileges must not write its parent's code.
+    stop_writing(region);
+    // Locks are not inherited. If this fails, the parent's still holds.
+    mlock2(region->base, region->size, MLOCK_ONFAULT);
+  } else if (region->writer.number != 0) {
+    end_loan(region);
+  }
+}
