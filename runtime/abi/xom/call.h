@@ -55,9 +55,11 @@ static inline const void *xom_stable_input(const void *in, const void *out,
 
 /* Runs a stub once. Returns false if it was cleared: its outputs are then
  * incomplete. */
-static inline bool xom_try_call(const void *entry, uint64_t *result, uint64_t a,
-                                uint64_t b, uint64_t c, uint64_t d, uint64_t e,
-                                uint64_t f) {
+__attribute__((
+    no_sanitize("undefined"))) /* It would read the code to find its type. */
+static inline bool
+xom_try_call(const void *entry, uint64_t *result, uint64_t a, uint64_t b,
+             uint64_t c, uint64_t d, uint64_t e, uint64_t f) {
 #if defined(__aarch64__)
   register uint64_t x0 __asm__("x0") = a, x1 __asm__("x1") = b,
                        x2 __asm__("x2") = c;
