@@ -3,8 +3,8 @@
 #include "arch.h"
 #include "error.h"
 
-#include <sys/cachectl.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <xom/template.h>
 
@@ -57,7 +57,9 @@ const char *xom_why_unenforced(void) {
 
 enum xom_status xom_sync_code(char *code, size_t size, bool readable) {
   (void)readable;
-  if (__riscv_flush_icache(code, code + size, 0) != 0)
+  // The C library would go through the vDSO, which is empty in QEMU's user
+  // mode.
+  if (syscall(SYS_riscv_flush_icache, code, code + size, 0L) != 0)
     return xom_fail_call("riscv_flush_icache");
   return XOM_OK;
 }
