@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+if(xom IN_LIST REGVAULT_COMPONENTS)
+  add_subdirectory(runtime)
+endif()

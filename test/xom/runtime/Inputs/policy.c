@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT
+// Where libxom must refuse.
+
+#include "cases.h"
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static void check_refusal(enum xom_status expected, const char *words) {
+  struct xom_stub stub;
+  size_t mapped = stub_mapping_bytes();
+  check_error(try_key(&stub, 1), expected, words);
+  CHECK(!stub.entry);
+  CHECK_EQUAL(stub_mapping_bytes(), mapped);
+}
+
+// x86-64 loses its enforcement with its last free key.
+CASE(policy, no_enforcement_means_no_stub) {
+  while (pkey_alloc(0, 0) >= 0)
+    continue;
+  if (xom_probe() != XOM_UNENFORCED)
+    skip("this machine's enforcement cannot be turned off");
+#if defined(__x86_64__)
+  const char *cause = "protection key";
+#elif defined(__aarch64__)
+  const char *cause = "no EPAN";
+#else
+  const char *cause = "read execute-only pages";
+#endif
+  check_refusal(XOM_ERR_UNENFORCED, cause);
+  check_error(xom_init(0), XOM_ERR_UNENFORCED, cause);
+
+  CHECK_EQUAL(xom_init(XOM_ALLOW_UNENFORCED), XOM_OK);
+  struct xom_stub stub = make_key(1);
+  check_key(&stub, 1);
+  CHECK(!load_faults(stub.entry));
+
+  // The arena is still there, and is no way round the option.
+  xom_init(0);
+  check_refusal(XOM_ERR_UNENFORCED, cause);
+}
+
+static void set_mdwe(void) {
+  enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1 };
+  if (prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0L, 0L, 0L) != 0)
+    skip("the kernel has no PR_SET_MDWE");
+}
+
+CASE(policy, mdwe_from_the_start) {
+  set_mdwe();
+  check_error(xom_init(XOM_ALLOW_UNENFORCED), XOM_ERR_EXEC_POLICY,
+              "PR_SET_MDWE");
+  check_refusal(XOM_ERR_EXEC_POLICY, "MemoryDenyWriteExecute");
+}
+
+CASE(policy, mdwe_after_the_first_key) {
+  xom_init(XOM_ALLOW_UNENFORCED);
+  struct xom_stub stub = make_key(2);
+  set_mdwe();
+  check_refusal(XOM_ERR_EXEC_POLICY, "PR_SET_MDWE");
+  check_key(&stub, 2);
+  xom_stub_destroy(&stub);
+}
+
+// How systemd imposes the policy on kernels without PR_SET_MDWE.
+CASE(policy, mdwe_by_seccomp) {
+  struct sock_filter filter[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+               offsetof(struct seccomp_data, args[2])),
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 ||
+      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+    skip("the kernel has no seccomp filters");
+  xom_init(XOM_ALLOW_UNENFORCED);
+  check_refusal(XOM_ERR_EXEC_POLICY, "MemoryDenyWriteExecute");
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT
+
+#include "process.h"
+#include "check.h"
+
+#include <setjmp.h>
+#include <string.h>
+#include <sys/time.h>
+#include <ucontext.h>
+
+void read_mappings(struct mappings *all) {
+  all->file = fopen("/proc/self/maps", "r");
+  CHECK_EQUAL(all->file != NULL, true);
+}
+
+bool next_mapping(struct mappings *all) {
+  char line[1024];
+  if (!fgets(line, sizeof line, all->file)) {
+    fclose(all->file);
+    return false;
+  }
+  CHECK_EQUAL(sscanf(line, "%p-%p %4s", &all->start, &all->end, all->rights),
+              3);
+  all->is_stubs = strstr(line, "/memfd:xom (deleted)");
+  return true;
+}
+
+size_t stub_mapping_bytes(void) {
+  size_t bytes = 0;
+  struct mappings all;
+  for (read_mappings(&all); next_mapping(&all);)
+    bytes += all.is_stubs ? all.end - all.start : 0;
+  return bytes;
+}
+
+static sigjmp_buf recovery;
+static void recover(int number) { siglongjmp(recovery, number); }
+
+bool load_faults(const void *address) {
+  struct sigaction old;
+  sigaction(SIGSEGV, &(struct sigaction){.sa_handler = recover}, &old);
+  bool faulted = sigsetjmp(recovery, true) != 0;
+  if (!faulted)
+    (void)*(const volatile char *)address;
+  sigaction(SIGSEGV, &old, NULL);
+  return faulted;
+}
+
+static struct {
+  uintptr_t start, end;
+} stubs[64];
+static size_t stub_mappings;
+
+void start_storm(void (*handler)(int, siginfo_t *, void *), int flags) {
+  stub_mappings = 0;
+  struct mappings all;
+  for (read_mappings(&all); next_mapping(&all);)
+    if (all.is_stubs && stub_mappings < sizeof stubs / sizeof *stubs) {
+      stubs[stub_mappings].start = (uintptr_t)all.start;
+      stubs[stub_mappings++].end = (uintptr_t)all.end;
+    }
+  struct sigaction action = {.sa_sigaction = handler,
+                             .sa_flags = flags | SA_SIGINFO | SA_RESTART};
+  CHECK_EQUAL(sigaction(SIGALRM, &action, NULL), 0);
+  // An emulated CPU would do nothing but take signals at that rate.
+  const char *slowdown = getenv("STORM_SLOWDOWN");
+  struct timeval period = {0, 50 * (slowdown ? strtol(slowdown, NULL, 10) : 1)};
+  CHECK_EQUAL(setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL),
+              0);
+}
+
+void stop_storm(void) { setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL); }
+
+bool interrupted_stub(const void *context) {
+  const mcontext_t *registers = &((const ucontext_t *)context)->uc_mcontext;
+#if defined(__x86_64__)
+  uintptr_t pc = registers->gregs[REG_RIP];
+#elif defined(__aarch64__)
+  uintptr_t pc = registers->pc;
+#else
+  uintptr_t pc = registers->__gregs[REG_PC];
+#endif
+  for (size_t i = 0; i < stub_mappings; i++)
+    if (pc >= stubs[i].start && pc < stubs[i].end)
+      return true;
+  return false;
+}

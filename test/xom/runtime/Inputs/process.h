@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: MIT
+// What a test asks about its own process.
+
+#ifndef TEST_PROCESS_H
+#define TEST_PROCESS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+struct mappings {
+  FILE *file;
+  char *start, *end;
+  char rights[5];
+  bool is_stubs;
+};
+
+void read_mappings(struct mappings *all);
+bool next_mapping(struct mappings *all);
+size_t stub_mapping_bytes(void);
+
+bool load_faults(const void *address);
+
+// Sends this process SIGALRM every 50 microseconds.
+void start_storm(void (*handler)(int, siginfo_t *, void *), int flags);
+void stop_storm(void);
+// For a handler: whether it interrupted a stub that existed at the storm's start.
+bool interrupted_stub(const void *context);
+
+#endif
