@@ -46,10 +46,14 @@ static Accesses elementsInUse(unsigned Slot, const VectorShape &Shape,
   return Parts;
 }
 
-Accesses xom::verify::markedVector(unsigned Slot, unsigned Registers,
-                                   const VectorShape &Shape) {
-  Accesses Parts = elementsInUse(Slot, Shape, Shape.ElementSize);
-  Parts.truncate(std::min<size_t>(Parts.size(), Registers));
+Accesses xom::verify::markedBytes(const xom_point &Point,
+                                  const VectorShape &Shape) {
+  if (Point.file == XOM_REGISTER_GENERAL)
+    return {{FirstGeneral + Point.number, lowBytes(Point.size)}};
+  unsigned Slot = FirstVector + Point.number;
+  Accesses Parts = Point.size ? range(Slot, Shape, 0, Point.size)
+                              : elementsInUse(Slot, Shape, Shape.ElementSize);
+  Parts.truncate(std::min<size_t>(Parts.size(), Point.count));
   return Parts;
 }
 

@@ -10,9 +10,8 @@
 
 namespace xom::verify {
 
-/// The elements in use of a marked group of `Registers` registers.
-Accesses markedVector(unsigned Slot, unsigned Registers,
-                      const VectorShape &Shape);
+/// The bytes that a point marks. Only a RISC-V vector spans several registers.
+Accesses markedBytes(const xom_point &Point, const VectorShape &Shape);
 
 /// Replaces each vector register in `E` by the bytes that are really meant.
 void spreadVectorOperands(const Decoded &I, const VectorShape &Shape,

@@ -143,16 +143,7 @@ void Analysis::solve() {
 }
 
 void Analysis::applyPoint(const xom_point &Point, State &Now, bool Report) {
-  unsigned Slot = Point.number + (Point.file == XOM_REGISTER_VECTOR
-                                      ? unsigned(FirstVector)
-                                      : unsigned(FirstGeneral));
-  Accesses Marked;
-  if (Point.size)
-    Marked.push_back({Slot, lowBytes(Point.size)});
-  else if (Point.file == XOM_REGISTER_VECTOR)
-    Marked = markedVector(Slot, Point.count, Now.Shape);
-
-  for (const Access &Part : Marked) {
+  for (const Access &Part : markedBytes(Point, Now.Shape)) {
     if (Point.kind == XOM_POINT_DECLASSIFY) {
       Now.makePublic(Part);
       continue;

@@ -31,6 +31,9 @@ keyed declassified, "1: vle32.v v9, (a1)", "vaesem.vs v9, v8", "declassify VECTO
 // CHECK: any_length_template: passed
 keyed any_length, "vsetvli a3, a2, e32, m2, ta, ma", "vle32.v v10, (a1)", "vaesem.vs v10, v8", \
 	"declassify VECTOR, 10, 0, 2", "vsetvli zero, zero, e32, m2, tu, ma", "vse32.v v10, (a0)"
+// CHECK: sized_group_template: passed
+keyed sized_group, "vsetivli zero, 8, e32, m2, ta, ma", "vmv.v.x v8, t0", "vsetivli zero, 1, e8, m1, ta, ma", \
+	"declassify VECTOR, 8, 32, 2", "vsetivli zero, 8, e32, m2, ta, ma", "vse32.v v8, (a0)"
 // CHECK: public_frame_template: passed
 keyed public_frame, "addi sp, sp, -16", "sd s1, 0(sp)", "ld s1, 0(sp)", "addi sp, sp, 16"
 
