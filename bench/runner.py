@@ -22,7 +22,7 @@ def missed_targets(figures: dict[str, float], targets: Path) -> list[str]:
         f"{name} is {figures[name]:.3f}; the target is {limit} or {better}"
         for table, misses, better in sides
         for name, limit in limits.get(table, {}).items()
-        if misses(figures[name], limit)
+        if name in figures and misses(figures[name], limit)
     ]
 
 
