@@ -18,7 +18,8 @@ static __always_inline void plant_return(unsigned long stored)
 
 	pc = regvault_unwind_return(current, stored, (unsigned long)frame);
 	regvault_expect_at(REGVAULT_BAD_RETURN, regvault_jump_target(pc));
-	regvault_overwrite(frame + REGVAULT_RETURN_SLOT, &stored, sizeof(stored));
+	regvault_overwrite(frame + REGVAULT_RETURN_SLOT, &stored,
+			   sizeof(stored));
 }
 
 static noinline void overwrite_return_address(unsigned int round)

@@ -7,8 +7,8 @@
 #include "routines.h"
 
 /*
- * A return address has no spare bits for a check. A changed one decrypts to a
- * wild address, and shows as a failed fetch from where the link register points.
+ * A code pointer has no spare bits for a check. A changed one decrypts to a wild
+ * address and shows as a failed fetch: from the link register's, after a return.
  */
 void regvault_check_fetch_fault(struct pt_regs *regs)
 {
@@ -18,6 +18,8 @@ void regvault_check_fetch_fault(struct pt_regs *regs)
 	if (IS_ENABLED(CONFIG_REGVAULT_RETURN) &&
 	    pc == regvault_jump_target(link))
 		regvault_fail(REGVAULT_BAD_RETURN, pc, regs);
+	if (IS_ENABLED(CONFIG_REGVAULT_FNPTR))
+		regvault_fail(REGVAULT_BAD_CALL, pc, regs);
 }
 
 asmlinkage __visible void __noreturn regvault_bad_switch_frame(void)
