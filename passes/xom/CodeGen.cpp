@@ -133,6 +133,8 @@ void Pipeline::beforeEmission(MachineFunction &MF) {
   }
   checkRules(MF, Run.Target, Run.Found);
   wipeAtExits(MF, Run.Target);
+  if (Run.Target.isX86())
+    nameVectorViews(MF, Run.Target);
   Run.Marks = labelMarks(MF, Run.Target);
   Run.StackSize = MF.getFrameInfo().getStackSize();
 }

@@ -4,6 +4,7 @@
 
 #include "MachinePasses.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/MC/MCContext.h"
@@ -54,7 +55,39 @@ void xom::wipeAtExits(MachineFunction &MF, const Machine &Target) {
   }
 }
 
-static xom_point describePoint(const MachineInstr &MI, const Machine &Target,
+void xom::nameVectorViews(MachineFunction &MF, const Machine &Target) {
+  RegisterFiles Files(MF, Target);
+  for (MachineBasicBlock &Block : MF) {
+    for (MachineInstr &MI : Block) {
+      if (!MI.isInlineAsm())
+        continue;
+      MachineOperand &Text = MI.getOperand(InlineAsm::MIOp_AsmString);
+      std::string Named = Text.getSymbolName();
+      // Each operand of the assembly is a flag word, then its registers.
+      for (unsigned At = InlineAsm::MIOp_FirstOperand, Index = 0;
+           At + 1 < MI.getNumOperands() && MI.getOperand(At).isImm();
+           At +=
+           1 +
+           InlineAsm::Flag(MI.getOperand(At).getImm()).getNumOperandRegisters(),
+                    ++Index) {
+        const MachineOperand &Operand = MI.getOperand(At + 1);
+        if (!Operand.isReg() || !Files.holds(Files.Vector, Operand.getReg()))
+          continue;
+        std::string Number =
+            utostr(Files.Info.getEncodingValue(Operand.getReg()));
+        for (auto [View, Name] :
+             {std::pair{":x}", "%xmm"}, {":t}", "%ymm"}, {":g}", "%zmm"}}) {
+          std::string Use = "${" + utostr(Index) + View;
+          for (size_t Found; (Found = Named.find(Use)) != std::string::npos;)
+            Named.replace(Found, Use.size(), Name + Number);
+        }
+      }
+      Text.ChangeToES(MF.createExternalSymbolName(Named));
+    }
+  }
+}
+
+static xom_point describePoint(const MachineInstr &MI,
                                const RegisterFiles &Files) {
   Register Reg = markedRegister(MI);
   bool IsVector = Files.holds(Files.Vector, Reg);
@@ -66,10 +99,7 @@ static xom_point describePoint(const MachineInstr &MI, const Machine &Target,
   Point.file = IsVector ? XOM_REGISTER_VECTOR : XOM_REGISTER_GENERAL;
   Point.number = Numbers.front();
   Point.count = Numbers.size();
-  if (!IsVector)
-    Point.size = 8;
-  else if (!Target.isRISCV())
-    Point.size = Files.Info.getRegSizeInBits(Reg, MI.getMF()->getRegInfo()) / 8;
+  Point.size = IsVector ? markOf(MI).Size : 8;
   return Point;
 }
 
@@ -100,7 +130,7 @@ Labels xom::labelMarks(MachineFunction &MF, const Machine &Target) {
         Found.Sites.push_back({Label, uint16_t(M.KeyOffset), uint16_t(M.Form)});
         continue;
       }
-      Found.Points.push_back(describePoint(MI, Target, Files));
+      Found.Points.push_back(describePoint(MI, Files));
       Found.Points.back().offset = Label;
       if (touchesJoin(MI))
         insertAssembly(Block, Block.end(), "nop");

@@ -61,6 +61,17 @@ Value *Lowering::secret(unsigned Bits, unsigned Offset) {
   if (Bits == 32 || (Bits == 64 && !Target.isRISCV()))
     return assembly(Builder.getIntNTy(Bits),
                     secretSequence(Target, Bits, Offset), "=r");
+  if (Bits == 128 && Target.isRISCV() && Target.has(XOM_RISCV64_V)) {
+    // All four first: the vector unit is set up again after any assembly.
+    SmallVector<Value *> Words;
+    for (unsigned I = 0; I < 4; ++I)
+      Words.push_back(secret(32, Offset + 4 * I));
+    Value *Vector =
+        PoisonValue::get(FixedVectorType::get(Builder.getInt32Ty(), 4));
+    for (auto [I, Word] : enumerate(Words))
+      Vector = Builder.CreateInsertElement(Vector, Word, I);
+    return Vector;
+  }
   Value *Low = secret(Bits / 2, Offset);
   if (Bits == 128 && Target.isX86()) {
     // LLVM's own way needs a second vector register.
@@ -142,6 +153,14 @@ static Error lowerCall(CallBase &Call, unsigned KeySize,
     if (isa<CallBrInst>(Call) || Assembly->getConstraintString().contains('*'))
       return errorAt(Call, "inline assembly in a stub cannot have memory "
                            "operands or jump to labels");
+    // A RISC-V register does not tell the size of the vector in it.
+    Mark M = Mark::of(Assembly->getAsmString());
+    if (M.isPoint() && isa<FixedVectorType>(Call.getType())) {
+      M.Size = Call.getDataLayout().getTypeStoreSize(Call.getType());
+      Call.setCalledOperand(
+          InlineAsm::get(Assembly->getFunctionType(), M.pointText(),
+                         Assembly->getConstraintString(), false));
+    }
     return Error::success();
   }
   Function *Callee = Call.getCalledFunction();

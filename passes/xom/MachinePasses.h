@@ -95,6 +95,10 @@ void checkRules(const llvm::MachineFunction &MF, const Machine &Target,
 /// Zeroes the flags and the registers that the stub used, before each return.
 void wipeAtExits(llvm::MachineFunction &MF, const Machine &Target);
 
+/// Spells out x86's `%x0`, `%t0` and `%g0` in inline assembly, which LLVM gets
+/// wrong for vector registers 16 to 31.
+void nameVectorViews(llvm::MachineFunction &MF, const Machine &Target);
+
 /// Sites and points whose offsets are not known yet. Each holds, in place of
 /// its offset, the number of a label named `Prefix` and that number.
 struct Labels {

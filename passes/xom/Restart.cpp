@@ -62,8 +62,8 @@ void Accesses::add(std::vector<Access> &List, Instruction &I, Value *Pointer,
         add(List, I, Call->getArgOperand(0), AnySize);
       continue;
     }
-    // Each run has a fresh frame.
-    if (isa<AllocaInst>(Base) || !Size)
+    // Each run has a fresh frame, and nothing goes through a null pointer.
+    if (isa<AllocaInst, ConstantData>(Base) || !Size)
       continue;
     ConstantRange Bytes = ConstantRange::getFull(64);
     if (Evolution.getPointerBase(Address) ==

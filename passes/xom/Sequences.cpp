@@ -17,10 +17,12 @@ static std::string joinLines(const Lines &Code) { return join(Code, "\n\t"); }
 Mark Mark::of(StringRef Assembly) {
   if (!Assembly.consume_front("/* xom."))
     return {};
-  if (Assembly.starts_with("declassify "))
-    return {Declassify};
-  if (Assembly.starts_with("classify "))
-    return {Classify};
+  if (Assembly.starts_with("declassify ") ||
+      Assembly.starts_with("classify ")) {
+    Mark Point = {Assembly.starts_with("de") ? Declassify : Classify};
+    Assembly.split(' ').second.consumeInteger(10, Point.Size);
+    return Point;
+  }
   if (Assembly.starts_with("pin "))
     return {Pin};
   unsigned Form, KeyOffset;
@@ -28,6 +30,11 @@ Mark Mark::of(StringRef Assembly) {
       Assembly.consume_front(" ") && !Assembly.consumeInteger(10, KeyOffset))
     return {Site, xom_site_form(Form), KeyOffset};
   return {};
+}
+
+std::string Mark::pointText() const {
+  return formatv("/* xom.{0} {1} */",
+                 Kind == Classify ? "classify" : "declassify", Size);
 }
 
 std::string xom::secretSequence(const Machine &Target, unsigned Bits,

@@ -16,8 +16,12 @@ struct Mark {
   /// For a site.
   xom_site_form Form = {};
   unsigned KeyOffset = 0;
+  /// For classify and declassify, the bytes of a vector of fixed size.
+  unsigned Size = 0;
 
   static Mark of(llvm::StringRef Assembly);
+  bool isPoint() const { return Kind == Declassify || Kind == Classify; }
+  std::string pointText() const;
 };
 
 /// Sets $0 to a secret of 32 or 64 bits. RISC-V has only the first.

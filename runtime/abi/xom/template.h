@@ -138,7 +138,7 @@ struct xom_point {
   uint8_t count;  /* registers from `number` on: more than 1 for a RISC-V vector
                      group */
   uint16_t size;  /* low bytes of the register; 0 for the elements in use of a
-                     RISC-V vector */
+                     scalable vector */
 };
 
 static inline const uint8_t *
