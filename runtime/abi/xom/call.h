@@ -6,7 +6,7 @@
  * clear it:
  *
  *   1. zero the flags, the vector registers, and the general registers outside
- * XOM_*_KEPT;
+ *      XOM_*_KEPT;
  *   2. set the program counter to the return address (x30 or ra).
  *
  * That is the same for every stub and instruction, and nothing resumes inside a
@@ -107,8 +107,12 @@ xom_try_call(const void *entry, uint64_t *result, uint64_t a, uint64_t b,
                    :
                    : "memory", "ra", "a7", "t0", "t1", "t2", "t3", "t4", "t5",
                      "t6", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10",
-                     "s11"
-#ifdef __riscv_vector
+                     "s11", "f0", "f1", "f2", "f3", "f4", "f5", "f6", "f7",
+                     "f8", "f9", "f10", "f11", "f12", "f13", "f14", "f15",
+                     "f16", "f17", "f18", "f19", "f20", "f21", "f22", "f23",
+                     "f24", "f25", "f26", "f27", "f28", "f29", "f30", "f31"
+/* Clang can turn vectors on for one function. GCC 12 has no name for them. */
+#if defined(__riscv_vector) || defined(__clang__)
                      ,
                      "vl", "vtype", "v0", "v1", "v2", "v3", "v4", "v5", "v6",
                      "v7", "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15",
