@@ -54,15 +54,14 @@ enum xom_status xom_check_enforced(bool readable) {
   return XOM_OK;
 }
 
+// Mapped executable from the start, which PR_SET_MDWE allows.
 enum xom_enforcement xom_probe(void) {
-  size_t size = getpagesize();
-  void *page = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *page = mmap(NULL, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED)
     return XOM_UNENFORCED;
-  bool readable = true;
-  xom_make_execute_only(page, size, &readable);
-  munmap(page, size);
-  return readable ? XOM_UNENFORCED : xom_machine.enforcement;
+  bool enforced = load_faults(page) && !load_faults(&(int){0});
+  munmap(page, 1);
+  return enforced ? xom_machine.enforcement : XOM_UNENFORCED;
 }
 
 const char *xom_enforcement_name(enum xom_enforcement enforcement) {

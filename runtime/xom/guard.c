@@ -68,14 +68,18 @@ static xom_guard set_mask(xom_guard mask) {
   return old;
 }
 
-xom_guard xom_block_signals(void) {
+xom_guard xom_enter_slowly(void) {
   xom_guard old = set_mask(~(xom_guard)0);
-  if (!xom_thread.prepared) {
-    int saved_errno = errno;
-    prepare_thread();
-    errno = saved_errno;
-  }
-  return old;
+  if (xom_thread.prepared)
+    return old;
+  int saved_errno = errno;
+  prepare_thread();
+  errno = saved_errno;
+  if (!xom_can_watch())
+    return old;
+  // The first call is like the rest: a fault in it reaches its handler.
+  set_mask(old);
+  return xom_watch();
 }
 
 void xom_unblock_signals(xom_guard mask) { set_mask(mask); }
@@ -83,7 +87,7 @@ void xom_unblock_signals(xom_guard mask) { set_mask(mask); }
 void xom_reset_thread(void) {
   xom_thread.stack_size = 0;
   xom_thread.prepared = false;
-  xom_unblock_signals(xom_block_signals());
+  xom_leave(xom_enter());
 }
 
 // Each signal frame has a null uc_link, then the alternate stack's description.

@@ -35,7 +35,7 @@ typedef uint64_t xom_guard;
 
 // Has the thread's next call find out again how it is to be guarded.
 void xom_reset_thread(void);
-xom_guard xom_block_signals(void);
+xom_guard xom_enter_slowly(void);
 void xom_unblock_signals(xom_guard mask);
 void xom_scrub(void);
 
@@ -51,6 +51,16 @@ static inline __attribute__((always_inline)) uintptr_t xom_stack_pointer(void) {
   return sp;
 }
 
+static inline __attribute__((always_inline)) bool xom_can_watch(void) {
+  return xom_stack_pointer() - xom_thread.stack_low < xom_thread.stack_size;
+}
+
+static inline __attribute__((always_inline)) xom_guard xom_watch(void) {
+  *xom_thread.rseq_cs = (uintptr_t)&xom_empty_section;
+  __asm__ volatile("" ::: "memory");
+  return XOM_WATCHING;
+}
+
 // Secrets may be in registers between these two, which one function calls.
 // The pair does not nest, and no system call belongs inside it.
 static inline __attribute__((always_inline)) xom_guard xom_enter(void) {
@@ -58,13 +68,8 @@ static inline __attribute__((always_inline)) xom_guard xom_enter(void) {
   // Another thread may have written the stub.
   __asm__ volatile("isb");
 #endif
-  if (__builtin_expect(xom_stack_pointer() - xom_thread.stack_low >=
-                           xom_thread.stack_size,
-                       0))
-    return xom_block_signals();
-  *xom_thread.rseq_cs = (uintptr_t)&xom_empty_section;
-  __asm__ volatile("" ::: "memory");
-  return XOM_WATCHING;
+  return __builtin_expect(xom_can_watch(), 1) ? xom_watch()
+                                              : xom_enter_slowly();
 }
 
 static inline __attribute__((always_inline)) void xom_leave(xom_guard guard) {

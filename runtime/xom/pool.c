@@ -3,6 +3,7 @@
 #include "pool.h"
 #include "enforcement.h"
 #include "error.h"
+#include "options.h"
 #include "region.h"
 
 #include <stdlib.h>
@@ -128,7 +129,8 @@ static enum xom_status find_room(size_t slot_size, struct xom_arena **found) {
     next = TAILQ_NEXT(arena, in_pool);
     if (arena->slot_size != slot_size)
       continue;
-    if (arena->free_count != 0 && claim(arena)) {
+    if (arena->free_count != 0 &&
+        (arena->region.locked || xom_option(XOM_ALLOW_SWAP)) && claim(arena)) {
       TAILQ_REMOVE(&pool, arena, in_pool);
       TAILQ_INSERT_HEAD(&pool, arena, in_pool);
       *found = arena;

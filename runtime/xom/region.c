@@ -5,6 +5,7 @@
 #include "enforcement.h"
 #include "error.h"
 #include "options.h"
+#include "window.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,9 +16,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum xom_status xom_lock_pages(void *pages, size_t size) {
+enum xom_status xom_lock_pages(void *pages, size_t size, bool *locked) {
   // Sanitizers turn the C library's mlock into nothing.
-  if (syscall(SYS_mlock, pages, size) == 0 || xom_option(XOM_ALLOW_SWAP))
+  *locked = syscall(SYS_mlock, pages, size) == 0;
+  if (*locked || xom_option(XOM_ALLOW_SWAP))
     return XOM_OK;
   struct rlimit limit = {0};
   getrlimit(RLIMIT_MEMLOCK, &limit);
@@ -29,6 +31,10 @@ enum xom_status xom_lock_pages(void *pages, size_t size) {
 
 static enum xom_status write_all(const struct xom_region *region, size_t offset,
                                  const char *bytes, size_t size) {
+  if (region->window) {
+    xom_window_write(region->window + offset, bytes, size);
+    return XOM_OK;
+  }
   while (size != 0) {
     ssize_t done = pwrite(region->writer.number, bytes, size, offset);
     if (done < 0 && errno == EINTR)
@@ -42,7 +48,7 @@ static enum xom_status write_all(const struct xom_region *region, size_t offset,
 
 static enum xom_status write_traps(const struct xom_region *region,
                                    size_t offset, size_t size) {
-  static char traps[16 << 10];
+  static _Alignas(64) char traps[16 << 10];
   if (traps[0] != (char)xom_machine.trap_byte)
     memset(traps, xom_machine.trap_byte, sizeof traps);
   enum xom_status status = XOM_OK;
@@ -56,35 +62,46 @@ static enum xom_status fail_to_reopen(void) {
   return xom_fail_call("cannot reopen a memory file in /proc/thread-self/fd");
 }
 
-// Mapped through a read-only descriptor, the pages can never be made writable.
-static enum xom_status map_file(struct xom_region *region, int file) {
+static enum xom_status map_code(struct xom_region *region, int file) {
+  void *base = mmap(NULL, region->size, PROT_READ, MAP_SHARED, file, 0);
+  if (base == MAP_FAILED)
+    return xom_fail_call("mmap");
+  region->base = base;
+  return XOM_OK;
+}
+
+static enum xom_status map_with_writer(struct xom_region *region, int file) {
+  if (!xom_descriptor_adopt(&region->writer, xom_reopen(file, O_WRONLY)))
+    return fail_to_reopen();
   int reader = xom_reopen(file, O_RDONLY);
   if (reader < 0)
     return fail_to_reopen();
-  void *base = mmap(NULL, region->size, PROT_READ, MAP_SHARED, reader, 0);
-  enum xom_status status = base == MAP_FAILED ? xom_fail_call("mmap") : XOM_OK;
+  enum xom_status status = map_code(region, reader);
   close(reader);
-  region->base = status ? NULL : base;
   return status;
 }
 
-static enum xom_status fill_file(struct xom_region *region, int file) {
+// The code's own mapping can never be made writable: it comes after a seal, or
+// through a read-only descriptor.
+static enum xom_status map_file(struct xom_region *region, int file) {
   // Passing the limit would raise SIGXFSZ.
   struct rlimit limit;
   if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < region->size)
     return xom_fail(XOM_ERR_SYSTEM, "RLIMIT_FSIZE is under %zu bytes",
                     region->size);
-  if (!xom_descriptor_adopt(&region->writer, xom_reopen(file, O_WRONLY)))
-    return fail_to_reopen();
-  enum xom_status status;
-  if ((status = write_traps(region, 0, region->size)) ||
-      (status = map_file(region, file)))
-    return status;
-  // With no permissions, the file cannot be opened again through /proc.
-  if (fchmod(file, 0) != 0 ||
-      fcntl(file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL) != 0)
+  if (ftruncate(file, region->size) != 0)
+    return xom_fail_call("ftruncate");
+  region->window = xom_window_map(file, region->size);
+  if (fcntl(file, F_ADD_SEALS,
+            F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL |
+                (region->window ? F_SEAL_FUTURE_WRITE : 0)) != 0)
     return xom_fail_call("cannot seal a memory file");
-  return XOM_OK;
+  enum xom_status status =
+      region->window ? map_code(region, file) : map_with_writer(region, file);
+  // With no permissions, the file cannot be opened again through /proc.
+  if (!status && fchmod(file, 0) != 0)
+    return xom_fail_call("fchmod");
+  return status;
 }
 
 static enum xom_status protect(struct xom_region *region) {
@@ -93,9 +110,11 @@ static enum xom_status protect(struct xom_region *region) {
   if (madvise(region->base, region->size, MADV_DONTDUMP) != 0 ||
       madvise(region->base, region->size, MADV_DONTFORK) != 0)
     return xom_fail_call("madvise");
-  // Locking reads the pages, so it comes first.
+  // Locking needs the pages readable, and past the limit it fails before any
+  // work is done on them.
   enum xom_status status;
-  if ((status = xom_lock_pages(region->base, region->size)) ||
+  if ((status = xom_lock_pages(region->base, region->size, &region->locked)) ||
+      (status = write_traps(region, 0, region->size)) ||
       (status = xom_make_execute_only(region->base, region->size,
                                       &region->readable)))
     return status;
@@ -107,14 +126,21 @@ enum xom_status xom_region_open(struct xom_region *region, size_t size) {
   int file = memfd_create("xom", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (file < 0)
     return xom_fail_call("memfd_create");
-  enum xom_status status = fill_file(region, file);
+  enum xom_status status = map_file(region, file);
   close(file);
   if (status || (status = protect(region)))
     xom_region_close(region);
   return status;
 }
 
+static bool has_writer(const struct xom_region *region) {
+  return region->window || region->writer.number != 0;
+}
+
 static void stop_writing(struct xom_region *region) {
+  if (region->window)
+    munmap(region->window, region->size);
+  region->window = NULL;
   xom_descriptor_close(&region->writer);
   xom_descriptor_close(&region->borrowers);
 }
@@ -142,7 +168,7 @@ bool xom_region_claim(struct xom_region *region) {
       return false;
     xom_descriptor_close(&region->borrowers);
   }
-  if (xom_descriptor_is_ours(&region->writer))
+  if (region->window || xom_descriptor_is_ours(&region->writer))
     return true;
   region->writer.number = 0;
   return false;
@@ -182,7 +208,7 @@ static bool start_loan(struct xom_region *region) {
 void xom_region_before_fork(struct xom_region *region, bool lend) {
   madvise(region->base, region->size, MADV_DOFORK);
   // With no way to tell when the child is done, it never is.
-  if (lend && region->writer.number != 0 && !start_loan(region))
+  if (lend && has_writer(region) && !start_loan(region))
     stop_writing(region);
 }
 
@@ -190,10 +216,11 @@ void xom_region_after_fork(struct xom_region *region, bool in_child) {
   madvise(region->base, region->size, MADV_DONTFORK);
   if (in_child) {
     // A worker that drops its privileges must not write its parent's code.
+    region->window = NULL;
     stop_writing(region);
     // Locks are not inherited. If this fails, the parent's still holds.
     mlock2(region->base, region->size, MLOCK_ONFAULT);
-  } else if (region->writer.number != 0) {
+  } else if (has_writer(region)) {
     end_loan(region);
   }
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Execute-only memory on a stock kernel: a memory file that is mapped for
-// execution and open for writing, and neither for reading. A write changes no
-// mapping, so the stubs beside it go on running.
+// execution, and written through a window or a write-only descriptor. A write
+// changes no mapping, so the stubs beside it go on running.
 //
 // fork() shares the pages. Only the process that made them can write, and it
 // holds back until no child has them.
@@ -18,7 +18,10 @@ struct xom_region {
   size_t size;
   // Nothing enforces the protection.
   bool readable;
-  // None in a child, and once the program has closed it.
+  bool locked;
+  // At most one of these. A child has neither, and the program may close the
+  // descriptor.
+  char *window;
   struct xom_descriptor writer;
   // After a fork: an empty file, on which each child holds a lock.
   struct xom_descriptor borrowers;
@@ -28,7 +31,7 @@ struct xom_region {
 };
 
 // Locks pages in memory, unless they are over the limit and swap is allowed.
-enum xom_status xom_lock_pages(void *pages, size_t size);
+enum xom_status xom_lock_pages(void *pages, size_t size, bool *locked);
 
 // The region starts full of traps. `size` is a multiple of the page size.
 enum xom_status xom_region_open(struct xom_region *region, size_t size);

@@ -3,6 +3,7 @@
 #include "staging.h"
 #include "enforcement.h"
 #include "error.h"
+#include "options.h"
 #include "pool.h"
 #include "region.h"
 
@@ -13,7 +14,7 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int cancel_state, saved_errno;
 static struct xom_staging *staging;
-static bool staging_locked, handlers_missing;
+static bool staging_locked, lock_tried, handlers_missing;
 
 bool xom_lock(void) {
   pthread_mutex_lock(&mutex);
@@ -43,7 +44,8 @@ static void after_fork(bool in_child) {
   saved_errno = errno;
   if (forking_pool) {
     staging->ours = true;
-    staging_locked &= !in_child;
+    if (in_child)
+      staging_locked = lock_tried = false;
     xom_pool_after_fork(in_child);
   }
   xom_unlock();
@@ -84,9 +86,11 @@ enum xom_status xom_find_staging(struct xom_staging **found) {
   if (!staging->ours)
     return xom_fail(XOM_ERR_SYSTEM,
                     "this process was cloned without fork() and its handlers");
-  if (!staging_locked && (status = xom_lock_pages(staging, sizeof *staging)))
+  // Where swap is allowed, one try is enough.
+  if (!staging_locked && !(lock_tried && xom_option(XOM_ALLOW_SWAP)) &&
+      (status = xom_lock_pages(staging, sizeof *staging, &staging_locked)))
     return status;
-  staging_locked = true;
+  lock_tried = true;
   *found = staging;
   return XOM_OK;
 }

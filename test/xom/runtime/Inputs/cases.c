@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-// usage: cases GROUP...
+// usage: cases [--no-window] GROUP...
+//
+// The option leaves libxom only the protection key that its stubs need, so that
+// it writes them through a descriptor, as it does on other machines.
 
 #include "cases.h"
 #include "hold.h"
@@ -10,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SKIPPED = 77, NOBODY = 65534 };
+enum { SKIPPED = 77, CRASHED = 78, NOBODY = 65534 };
 
 static struct {
   const char *group, *name;
@@ -54,6 +57,23 @@ void finish(pid_t child) {
   int status;
   CHECK_EQUAL(waitpid(child, &status, 0), child);
   CHECK_EQUAL(status, 0);
+}
+
+static void on_fault(int number) {
+  (void)number;
+  _exit(CRASHED);
+}
+
+void expect_crash(void) {
+  signal(SIGSEGV, on_fault);
+  signal(SIGILL, on_fault);
+  signal(SIGTRAP, on_fault);
+}
+
+void finish_crashed(pid_t child) {
+  int status;
+  CHECK_EQUAL(waitpid(child, &status, 0), child);
+  CHECK_EQUAL(status, W_EXITCODE(CRASHED, 0));
 }
 
 void become_unprivileged(void) {
@@ -104,7 +124,27 @@ void check_key(const struct xom_stub *stub, unsigned number) {
   CHECK_EQUAL(hold_key(stub, 1), sum);
 }
 
+static struct needle {
+  unsigned number;
+  uint64_t masked;
+} *in_code;
+
+// In a child, which takes its copies of the key with it.
+static void patch_code(void) {
+  uint8_t code[XOM_MAX_CODE_SIZE], key[KEY_SIZE];
+  memcpy(code, xom_template_code(key_template()), key_template()->code_size);
+  write_key(key, in_code->number);
+  xom_template_patch(key_template(), code, key);
+  scan_unmask(&in_code->masked,
+              code + xom_template_sites(key_template())->offset, 8);
+}
+
 void watch_key(unsigned number) {
+  in_code = mmap(NULL, sizeof *in_code, PROT_READ | PROT_WRITE,
+                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  in_code->number = number;
+  finish(spawn(patch_code));
+  scan_add(in_code->masked, 0, false);
   for (unsigned i = 0; i < KEY_SIZE / 8; i++)
     scan_add(masked_word(number, i), 0, false);
 }
@@ -146,6 +186,12 @@ int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IONBF, 0);
   bool passed = argc > 1;
   for (int word = 1; word < argc; word++) {
+    if (strcmp(argv[word], "--no-window") == 0) {
+      xom_probe();
+      while (pkey_alloc(0, PKEY_DISABLE_ACCESS) >= 0)
+        continue;
+      continue;
+    }
     size_t ran = 0;
     for (size_t i = 0; i < case_count; i++)
       if (strcmp(cases[i].group, argv[word]) == 0) {

@@ -31,6 +31,9 @@ _Noreturn void skip(const char *reason);
 // Runs `body` in a child; `finish` checks that it passed.
 pid_t spawn(void (*body)(void));
 void finish(pid_t child);
+// For controls: the child calls `expect_crash`, and must then take a fault.
+void expect_crash(void);
+void finish_crashed(pid_t child);
 void become_unprivileged(void);
 
 // Dummy keys are known by number, and are in clear only on their way in.
@@ -41,7 +44,7 @@ enum xom_status try_key(struct xom_stub *stub, unsigned number);
 struct xom_stub make_key(unsigned number);
 void check_key(const struct xom_stub *stub, unsigned number);
 uint64_t hold_key(const struct xom_stub *stub, uint64_t rounds);
-// Has the scanner look for it.
+// Has the scanner look for it, also in the form that it takes in code.
 void watch_key(unsigned number);
 
 // Whether these bytes of a stub's page are all traps. It lifts the protection

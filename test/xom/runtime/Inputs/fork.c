@@ -2,6 +2,7 @@
 // Keys on both sides of a fork.
 
 #include "cases.h"
+#include "region.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -100,6 +101,21 @@ static void use_first_later(void) {
   *turn = 2;
 }
 
+static void crash_later(void) {
+  expect_crash();
+  use_first_later();
+}
+
+// The control: the pages really are shared.
+CASE(fork, a_wipe_that_did_not_wait_would_crash_the_child) {
+  set_up();
+  pid_t child = spawn(crash_later);
+  struct xom_region *region = (struct xom_region *)first.arena;
+  CHECK_EQUAL(xom_region_wipe(region, 0, region->size), XOM_OK);
+  *turn = 1;
+  finish_crashed(child);
+}
+
 static void leave_a_grandchild(void) {
   if (fork() == 0) {
     use_first_later();
@@ -139,7 +155,7 @@ static size_t stub_descriptors(void) {
 }
 
 static void work_unprivileged(void) {
-  CHECK_EQUAL(stub_descriptors(), 0);
+  CHECK(stub_descriptors() == 0 && !find_window());
   // As a server's worker does, which leaves it not dumpable.
   if (getuid() == 0)
     CHECK_EQUAL(setuid(65534), 0);
@@ -149,7 +165,7 @@ static void work_unprivileged(void) {
 
 CASE(fork, a_worker_cannot_write_its_parents_code) {
   set_up();
-  CHECK_EQUAL(stub_descriptors(), 1);
+  CHECK_EQUAL(stub_descriptors() + (find_window() != NULL), 1);
   finish(spawn(work_unprivileged));
 }
 
@@ -167,6 +183,40 @@ CASE(fork, repeated_forks_use_no_more_memory) {
     make_key(number);
   }
   CHECK_EQUAL(stub_mapping_bytes(), mapped);
+}
+
+static unsigned generation;
+
+static void serve(void) {
+  do {
+    check_key(&first, 100 + generation);
+    struct xom_stub session = make_key(generation);
+    check_key(&session, generation);
+    xom_stub_destroy(&session);
+    usleep(100);
+  } while (*turn <= generation);
+}
+
+// As nginx does: new keys, new workers, and only then an end to the old ones.
+CASE(fork, reloads_under_load) {
+  set_up();
+  xom_stub_destroy(&second);
+  size_t one_arena = stub_mapping_bytes();
+  pid_t old_worker = 0;
+  for (generation = 0; generation < 20; generation++) {
+    struct xom_stub old_key = first;
+    first = make_key(100 + generation);
+    xom_stub_destroy(&old_key);
+    pid_t worker = spawn(serve);
+    *turn = generation;
+    if (old_worker)
+      finish(old_worker);
+    old_worker = worker;
+    CHECK_EQUAL(stub_mapping_bytes(), one_arena);
+    CHECK(stub_descriptors() <= 2);
+  }
+  *turn = generation;
+  finish(old_worker);
 }
 
 static atomic_bool forked;

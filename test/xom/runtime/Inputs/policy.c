@@ -25,20 +25,16 @@ CASE(policy, no_enforcement_means_no_stub) {
     continue;
   if (xom_probe() != XOM_UNENFORCED)
     skip("this machine's enforcement cannot be turned off");
-#if defined(__x86_64__)
-  const char *cause = "protection key";
-#elif defined(__aarch64__)
-  const char *cause = "no EPAN";
-#else
-  const char *cause = "read execute-only pages";
-#endif
+  const char *cause = "is not enforced: the ";
   check_refusal(XOM_ERR_UNENFORCED, cause);
   check_error(xom_init(0), XOM_ERR_UNENFORCED, cause);
+  printf("\"%s\", ", xom_strerror(XOM_ERR_UNENFORCED));
 
   CHECK_EQUAL(xom_init(XOM_ALLOW_UNENFORCED), XOM_OK);
   struct xom_stub stub = make_key(1);
   check_key(&stub, 1);
   CHECK(!load_faults(stub.entry));
+  CHECK(!find_window());
 
   // The arena is still there, and is no way round the option.
   xom_init(0);
@@ -61,8 +57,10 @@ CASE(policy, mdwe_from_the_start) {
 CASE(policy, mdwe_after_the_first_key) {
   xom_init(XOM_ALLOW_UNENFORCED);
   struct xom_stub stub = make_key(2);
+  enum xom_enforcement enforcement = xom_probe();
   set_mdwe();
   check_refusal(XOM_ERR_EXEC_POLICY, "PR_SET_MDWE");
+  CHECK_EQUAL(xom_probe(), enforcement);
   check_key(&stub, 2);
   xom_stub_destroy(&stub);
 }

@@ -148,9 +148,9 @@ CASE(pool, stubs_are_locked_and_not_dumped) {
               -1);
   char line[256];
   FILE *maps = fopen("/proc/self/smaps", "r");
-  while (fgets(line, sizeof line, maps) && !strstr(line, "/memfd:xom"))
+  while (fgets(line, sizeof line, maps) &&
+         !(strstr(line, "/memfd:xom") && strstr(line, " --x")))
     continue;
-  CHECK(strstr(line, " --x"));
   while (fgets(line, sizeof line, maps) && !strstr(line, "VmFlags:"))
     continue;
   CHECK(strstr(line, " lo ") && strstr(line, " dd "));
@@ -174,6 +174,10 @@ CASE(limits, many_keys_under_a_small_lock_limit) {
   CHECK_EQUAL(xom_init(XOM_ALLOW_UNENFORCED | XOM_ALLOW_SWAP), XOM_OK);
   for (; made < KEYS; made++)
     stubs[made] = make_key(made);
+  // The unlocked arenas have room, and are no way round the option.
+  struct xom_stub refused;
+  xom_init(XOM_ALLOW_UNENFORCED);
+  check_error(try_key(&refused, 0), XOM_ERR_LOCK_LIMIT, "RLIMIT_MEMLOCK");
   // In an order that empties every arena late.
   for (unsigned i = 0; i < KEYS; i++) {
     unsigned number = i * 7919 % KEYS;
@@ -209,9 +213,26 @@ CASE(pool, other_limits_are_named) {
   check_key(&stub, 1);
 }
 
+CASE(pool, a_root_folder_without_proc) {
+  xom_init(XOM_ALLOW_UNENFORCED);
+  make_key(1);
+  bool has_window = find_window();
+  char folder[] = "/tmp/xom-root-XXXXXX";
+  CHECK(mkdtemp(folder) && chdir(folder) == 0 && rmdir(folder) == 0);
+  if (chroot(".") != 0)
+    skip("the test may not call chroot");
+  struct xom_stub stub = make_key(2);
+  check_key(&stub, 2);
+  // This one needs a mapping of its own.
+  uint8_t key[KEY_SIZE] = {0};
+  check_error(xom_stub_create(&stub, padded_template(2048), key, KEY_SIZE),
+              has_window ? XOM_OK : XOM_ERR_SYSTEM, has_window ? "" : "/proc");
+}
+
 CASE(pool, a_reused_descriptor_gets_no_key) {
   xom_init(XOM_ALLOW_UNENFORCED);
   struct xom_stub kept = make_key(1), freed = make_key(2);
+  bool has_window = find_window();
   closefrom(3);
   int log = memfd_create("log", 0);
   for (int number = log + 1; number < 32; number++)
@@ -222,8 +243,10 @@ CASE(pool, a_reused_descriptor_gets_no_key) {
   check_key(&kept, 1);
   check_key(&later, 3);
   size_t mapped = stub_mapping_bytes();
+  const void *slot = kept.entry;
   xom_stub_destroy(&kept);
-  CHECK(stub_mapping_bytes() < mapped);
+  CHECK(is_wiped(slot));
+  CHECK_EQUAL(stub_mapping_bytes() < mapped, !has_window);
   for (int number = log; number < 32; number++) {
     struct stat file;
     CHECK_EQUAL(fstat(number, &file), 0);
@@ -258,14 +281,26 @@ static void *churn(void *first) {
 static atomic_bool churned;
 
 static void *keep_calling(void *stub) {
-  do
+  while (!churned)
     check_key(stub, 0);
-  while (!churned);
+  check_key(stub, 0);
   return NULL;
+}
+
+// The control writes the usual way, by changing the page's protection.
+static void unprotect_beside_a_running_stub(void) {
+  expect_crash();
+  struct xom_stub stub = make_key(0);
+  pthread_t caller;
+  CHECK_EQUAL(pthread_create(&caller, NULL, keep_calling, &stub), 0);
+  mprotect((char *)stub.entry - (uintptr_t)stub.entry % 4096, 1, PROT_READ);
+  churned = true;
+  pthread_join(caller, NULL);
 }
 
 CASE(pool, threads_churn_beside_a_running_stub) {
   xom_init(XOM_ALLOW_UNENFORCED);
+  finish_crashed(spawn(unprotect_beside_a_running_stub));
   struct xom_stub stub = make_key(0);
   pthread_t caller, churners[8];
   CHECK_EQUAL(pthread_create(&caller, NULL, keep_calling, &stub), 0);

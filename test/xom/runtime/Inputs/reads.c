@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static struct xom_stub key;
@@ -23,17 +24,37 @@ static struct xom_stub key;
 static void *try_load(void *unused) {
   check_key(&key, 1);
   CHECK(load_faults(key.entry));
+  CHECK(!load_faults(key_template()));
   return unused;
 }
 
 CASE(enforced, a_load_faults) {
   printf("by %s, ", xom_enforcement_name(xom_probe()));
   key = make_key(1);
-  CHECK(!load_faults(key_template()));
   try_load(NULL);
   int ends[2];
   CHECK_EQUAL(pipe(ends), 0);
   CHECK(write(ends[1], key.entry, 1) < 0 && errno == EFAULT);
+}
+
+static void store_to_window(void) {
+  expect_crash();
+  make_key(2);
+  *(volatile char *)find_window() = 0;
+}
+
+CASE(enforced, a_window_is_shut) {
+  key = make_key(1);
+  char *window = find_window();
+  CHECK_EQUAL(window != NULL, xom_probe() == XOM_PROTECTION_KEYS);
+  if (!window)
+    skip("only protection keys allow one");
+  CHECK(load_faults(window));
+  finish_crashed(spawn(store_to_window));
+  // The key is all that shuts it.
+  CHECK_EQUAL(pkey_mprotect(window, 1, PROT_WRITE, 0), 0);
+  watch_key(1);
+  CHECK(scan_bytes(window, key_template()->code_size));
 }
 
 static pthread_barrier_t loaded;
@@ -63,20 +84,6 @@ CASE(enforced, a_thread_older_than_the_library) {
   CHECK_EQUAL(dlclose(library), 0);
   // Its fork handlers must still be there.
   finish(spawn(stop_storm));
-}
-
-// A stub holds its key in pieces, so look for its code as it really is.
-static void watch_code(void) {
-  const uint8_t *plain = xom_template_code(key_template());
-  static uint8_t code[XOM_MAX_CODE_SIZE], bytes[KEY_SIZE];
-  memcpy(code, plain, key_template()->code_size);
-  write_key(bytes, 1);
-  xom_template_patch(key_template(), code, bytes);
-  uint64_t masked;
-  scan_unmask(&masked, code + xom_template_sites(key_template())->offset, 8);
-  scan_add(masked, 0, false);
-  xom_wipe(code, sizeof code);
-  xom_wipe(bytes, sizeof bytes);
 }
 
 static bool file_shows_key(const char *path, off_t offset) {
@@ -129,30 +136,42 @@ static bool vm_read_shows_key(pid_t process, const char *code) {
 
 static int report[2];
 static long dumpable = 1;
+static uint8_t plain_copy[XOM_MAX_CODE_SIZE];
 
 static void hold_a_key(void) {
   prctl(PR_SET_DUMPABLE, dumpable);
   xom_init(XOM_ALLOW_UNENFORCED);
   key = make_key(1);
-  write(report[1], &key, sizeof key);
+  write_key(plain_copy, 1);
+  write(report[1], (const void *[]){key.entry, find_window()},
+        2 * sizeof(void *));
   pause();
 }
 
 static void try_each_path(void) {
   CHECK_EQUAL(pipe(report), 0);
   pid_t holder = spawn(hold_a_key);
-  CHECK_EQUAL(read(report[0], &key, sizeof key), sizeof key);
-  const char *code = (const char *)key.entry - key_template()->entry;
-  watch_code();
+  char *told[2];
+  CHECK_EQUAL(read(report[0], told, sizeof told), sizeof told);
+  char *code = told[0] - key_template()->entry, *window = told[1];
+  watch_key(1);
   char memory[32];
   snprintf(memory, sizeof memory, "/proc/%d/mem", holder);
 #define REPORT(path, shown) printf("%s %s, ", path, (shown) ? "READS" : "fails")
-  REPORT("process_vm_readv", vm_read_shows_key(holder, code));
+  REPORT("ordinary memory", vm_read_shows_key(holder, (char *)plain_copy));
+  REPORT("process_vm_readv",
+         vm_read_shows_key(holder, code) || vm_read_shows_key(holder, window));
   REPORT("fd", folder_shows_key(holder, "fd", false));
   REPORT("map_files", folder_shows_key(holder, "map_files", false));
   REPORT("mem", file_shows_key(memory, (off_t)code));
   REPORT("ptrace", ptrace_shows_key(holder, code));
   REPORT("chmod", folder_shows_key(holder, "fd", true));
+  if (window)
+    printf("process_vm_writev %s, ",
+           process_vm_writev(holder, &(struct iovec){memory, 1}, 1,
+                             &(struct iovec){window, 1}, 1, 0) > 0
+               ? "WRITES"
+               : "fails");
   kill(holder, SIGKILL);
 }
 
@@ -174,20 +193,33 @@ CASE(paths, root) {
   try_each_path();
 }
 
-static bool keeps_copy;
-
 static void use_key_and_abort(void) {
-  static uint8_t copy[KEY_SIZE];
-  if (keeps_copy)
-    write_key(copy, 1);
   key = make_key(1);
   check_key(&key, 1);
   abort();
 }
 
-static int dump_core(void) {
+static void keep_copy_and_abort(void) {
+  write_key(plain_copy, 1);
+  use_key_and_abort();
+}
+
+static void die_in_a_call(void) {
+  key = make_key(1);
+  check_key(&key, 1);
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL,
+                           .sigev_signo = SIGQUIT};
+  timer_t timer;
+  signal(SIGQUIT, SIG_DFL);
+  CHECK_EQUAL(timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer), 0);
+  timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 50000000},
+                NULL);
+  hold_key(&key, UINT64_MAX);
+}
+
+static int dump_core(void (*crash)(void)) {
   int status;
-  waitpid(spawn(use_key_and_abort), &status, 0);
+  waitpid(spawn(crash), &status, 0);
   glob_t names;
   CHECK(WCOREDUMP(status) && glob("core*", 0, NULL, &names) == 0);
   int core = open(names.gl_pathv[0], O_RDONLY);
@@ -211,12 +243,13 @@ CASE(core, a_core_dump_has_no_key) {
   CHECK_EQUAL(write(open("/proc/self/coredump_filter", O_WRONLY), "0x1f", 4),
               4);
   xom_init(XOM_ALLOW_UNENFORCED);
-  int core = dump_core();
-  keeps_copy = true;
-  int control = dump_core();
+  int core = dump_core(use_key_and_abort);
+  int control = dump_core(keep_copy_and_abort);
+  int during_call = dump_core(die_in_a_call);
   rmdir(folder);
   watch_key(1);
-  watch_code();
   CHECK(!core_shows_key(core));
   CHECK(core_shows_key(control));
+  // As the manual warns.
+  CHECK(core_shows_key(during_call));
 }

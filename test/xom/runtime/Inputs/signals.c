@@ -6,6 +6,7 @@
 #include "derive.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -16,7 +17,8 @@ enum { ROUNDS = 200000, HITS = 50, STACK_SIZE = 128 << 10 };
 
 static struct xom_stub key, other_key;
 static bool guarded;
-static volatile sig_atomic_t hits;
+// TSan holds a signal back until the next atomic operation.
+static atomic_int hits;
 static void (*in_handler)(const void *context);
 
 static void on_alarm(int number, siginfo_t *info, void *context) {
@@ -214,7 +216,7 @@ static void check_no_hit(void) {
   CHECK(sigisemptyset(&mask));
 }
 
-CASE(signals, blocking_by_choice) {
+CASE(blocking, blocking_by_choice) {
   check_with_control(XOM_BLOCK_SIGNALS, check_no_hit);
 }
 

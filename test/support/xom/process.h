@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 struct mappings {
@@ -17,14 +18,18 @@ struct mappings {
 
 void read_mappings(struct mappings *all);
 bool next_mapping(struct mappings *all);
+// Of the executable mappings.
 size_t stub_mapping_bytes(void);
+// The start of the first write-only mapping of stubs, or null.
+char *find_window(void);
 
 bool load_faults(const void *address);
 
 // Sends this process SIGALRM every 50 microseconds.
 void start_storm(void (*handler)(int, siginfo_t *, void *), int flags);
 void stop_storm(void);
-// For a handler: whether it interrupted a stub that existed at the storm's start.
+// For a handler: whether it interrupted a stub older than the storm.
 bool interrupted_stub(const void *context);
+uintptr_t interrupted_stack(const void *context);
 
 #endif

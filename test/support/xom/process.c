@@ -26,11 +26,22 @@ bool next_mapping(struct mappings *all) {
 }
 
 size_t stub_mapping_bytes(void) {
-  size_t bytes = 0;
+  size_t code = 0, windows = 0;
   struct mappings all;
   for (read_mappings(&all); next_mapping(&all);)
-    bytes += all.is_stubs ? all.end - all.start : 0;
-  return bytes;
+    if (all.is_stubs)
+      *(all.rights[2] == 'x' ? &code : &windows) += all.end - all.start;
+  check_equal("whether a window outlived its code", windows > code, false);
+  return code;
+}
+
+char *find_window(void) {
+  char *window = NULL;
+  struct mappings all;
+  for (read_mappings(&all); next_mapping(&all);)
+    if (all.is_stubs && all.rights[1] == 'w' && !window)
+      window = all.start;
+  return window;
 }
 
 static sigjmp_buf recovery;
@@ -71,17 +82,25 @@ void start_storm(void (*handler)(int, siginfo_t *, void *), int flags) {
 
 void stop_storm(void) { setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL); }
 
-bool interrupted_stub(const void *context) {
-  const mcontext_t *registers = &((const ucontext_t *)context)->uc_mcontext;
 #if defined(__x86_64__)
-  uintptr_t pc = registers->gregs[REG_RIP];
+#define PC gregs[REG_RIP]
+#define SP gregs[REG_RSP]
 #elif defined(__aarch64__)
-  uintptr_t pc = registers->pc;
+#define PC pc
+#define SP sp
 #else
-  uintptr_t pc = registers->__gregs[REG_PC];
+#define PC __gregs[REG_PC]
+#define SP __gregs[REG_SP]
 #endif
+
+bool interrupted_stub(const void *context) {
+  uintptr_t address = ((const ucontext_t *)context)->uc_mcontext.PC;
   for (size_t i = 0; i < stub_mappings; i++)
-    if (pc >= stubs[i].start && pc < stubs[i].end)
+    if (address >= stubs[i].start && address < stubs[i].end)
       return true;
   return false;
+}
+
+uintptr_t interrupted_stack(const void *context) {
+  return ((const ucontext_t *)context)->uc_mcontext.SP;
 }

@@ -11,6 +11,9 @@
 
 enum { TABLE_BITS = 15, PAGE = 4096 };
 
+// The scan reads freed and poisoned memory too.
+#define UNCHECKED __attribute__((no_sanitize("address", "thread")))
+
 static struct needle {
   uint64_t masked;
   unsigned kinds;
@@ -31,11 +34,11 @@ void scan_add(uint64_t masked, unsigned kind, bool aligned) {
 
 void scan_forget(void) { memset(table, 0, sizeof table); }
 
-unsigned scan_bytes(const void *bytes, size_t size) {
+UNCHECKED unsigned scan_bytes(const void *bytes, size_t size) {
   unsigned found = 0;
   for (size_t at = 0; at + 8 <= size; at++) {
     uint64_t word;
-    memcpy(&word, (const char *)bytes + at, 8);
+    __builtin_memcpy_inline(&word, (const char *)bytes + at, 8);
     if (word == 0)
       continue;
     word ^= SCAN_MASK * 0x0101010101010101;
@@ -54,18 +57,26 @@ static bool can_load(const char *page) {
          errno != EFAULT;
 }
 
-static bool is_blank(const char *page) {
+UNCHECKED static bool is_blank(const char *page) {
   uint64_t any = 0;
   for (size_t i = 0; i < PAGE / 8; i++)
     any |= ((const uint64_t *)page)[i];
   return any == 0;
 }
 
+// Terabytes that describe the program's memory, and hold none of it.
+static bool is_shadow(const struct mappings *mapping) {
+  return (__has_feature(address_sanitizer) ||
+          __has_feature(thread_sanitizer)) &&
+         mapping->end - mapping->start >= 128 << 20;
+}
+
 unsigned scan_memory(bool with_stubs) {
   unsigned found = 0;
   struct mappings all;
   for (read_mappings(&all); next_mapping(&all);) {
-    if ((all.is_stubs && !with_stubs) || strncmp(all.rights, "---", 3) == 0)
+    if ((all.is_stubs && !with_stubs) || strncmp(all.rights, "---", 3) == 0 ||
+        is_shadow(&all))
       continue;
     for (const char *page = all.start; page < all.end; page += PAGE)
       if (can_load(page) && !is_blank(page)) {
