@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT
+// SHA-256's constants, from FIPS 180-4. They are immediates: whoever could
+// choose them could learn the key.
+
+#ifndef XOM_CRYPTO_SHA256_CONSTANTS_H
+#define XOM_CRYPTO_SHA256_CONSTANTS_H
+
+#include "quad.h"
+
+#define WORDS(a, b, c, d) quad_constant(PAIR(a, b), PAIR(c, d))
+
+// The words a to d, then e to h.
+static inline quad initial_value(int half) {
+  return half == 0 ? WORDS(0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a)
+                   : WORDS(0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19);
+}
+
+// For rounds 4 * group to 4 * group + 3.
+static inline quad round_constants(int group) {
+  switch (group) {
+  case 0:
+    return WORDS(0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5);
+  case 1:
+    return WORDS(0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5);
+  case 2:
+    return WORDS(0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3);
+  case 3:
+    return WORDS(0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174);
+  case 4:
+    return WORDS(0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc);
+  case 5:
+    return WORDS(0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da);
+  case 6:
+    return WORDS(0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7);
+  case 7:
+    return WORDS(0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967);
+  case 8:
+    return WORDS(0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13);
+  case 9:
+    return WORDS(0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85);
+  case 10:
+    return WORDS(0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3);
+  case 11:
+    return WORDS(0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070);
+  case 12:
+    return WORDS(0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5);
+  case 13:
+    return WORDS(0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3);
+  case 14:
+    return WORDS(0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208);
+  default:
+    return WORDS(0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2);
+  }
+}
+
+#endif

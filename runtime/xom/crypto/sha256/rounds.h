@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: MIT
+// SHA-256's 64 rounds. One of the two included files supplies:
+//
+//   state_from_words    from a..h to the order that suits the rounds
+//   state_to_words      back
+//   four_rounds         which takes message words plus round constants
+//   next_words          the message schedule, four words at a time
+//   UNROLL_ROUNDS       whether 64 rounds in a row fit a page
+
+#ifndef XOM_CRYPTO_SHA256_ROUNDS_H
+#define XOM_CRYPTO_SHA256_ROUNDS_H
+
+#include "constants.h"
+
+struct state {
+  quad half[2];
+};
+
+static inline quad add_words(quad a, quad b) {
+#ifdef QUAD_IN_WORDS
+  // Two words to a register: the carry between them is taken back out.
+  quad sum = a + b;
+  return quad_pin(sum - ((sum ^ a ^ b) & 1ull << 32));
+#else
+  return (quad)((quad_words)a + (quad_words)b);
+#endif
+}
+
+static inline quad swap_bytes(quad words) {
+#ifdef QUAD_IN_WORDS
+  quad swapped = {__builtin_bswap64(words[0]), __builtin_bswap64(words[1])};
+  return quad_pin(swapped << 32 | swapped >> 32);
+#else
+  quad_bytes bytes = (quad_bytes)words;
+  return (quad)__builtin_shufflevector(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11,
+                                       10, 9, 8, 15, 14, 13, 12);
+#endif
+}
+
+#if defined(__SHA__) || defined(__ARM_FEATURE_SHA2)
+#include "rounds-native.h"
+#else
+#include "rounds-plain.h"
+#endif
+
+#if UNROLL_ROUNDS
+#define MAYBE_UNROLL _Pragma("unroll")
+#else
+#define MAYBE_UNROLL _Pragma("nounroll")
+#endif
+
+static inline void shift_in(quad block[4], quad words) {
+  block[0] = block[1];
+  block[1] = block[2];
+  block[2] = block[3];
+  block[3] = words;
+}
+
+// The compression function, but for its last addition. It consumes `block`.
+static inline struct state rounds(struct state state, quad block[4]) {
+  MAYBE_UNROLL
+  for (int group = 0; group < 16; group++) {
+    quad words = block[0];
+    state = four_rounds(state, add_words(words, round_constants(group)));
+    if (group < 12)
+      words = next_words(block);
+    shift_in(block, words);
+  }
+  return state;
+}
+
+static inline struct state add_states(struct state a, struct state b) {
+  return (struct state){
+      {add_words(a.half[0], b.half[0]), add_words(a.half[1], b.half[1])}};
+}
+
+#endif
