@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from regvault.errors import Failure, capture
-from regvault.paths import BUILD, CACHE, built_program, locked
+from regvault.paths import BUILD, CACHE, locked
 
 SERIES = "4.0"
 
@@ -43,7 +43,7 @@ def build_program(program: Path, prefix: Path | None) -> Path:
     if not library.exists():
         raise Failure(f"{library} is missing; run cmake --build build --target libxom")
     command: list[str | Path] = [
-        *(built_program("clang"), "-O2", "-Wall", "-fuse-ld=lld", "-I", BUILD / "include"),
+        *("cc", "-O2", "-Wall", "-I", BUILD / "include"),
         *(Path(__file__).with_name("measure.c"), "-o", program),
         *("-L", library.parent, "-lxom", "-Xlinker", "-rpath", "-Xlinker", library.parent),
         *(openssl_flags(prefix) if prefix else ["-lcrypto"]),
