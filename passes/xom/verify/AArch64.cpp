@@ -64,7 +64,7 @@ std::optional<Accesses> AArch64::locate(StringRef Register) const {
   for (StringRef Part : split(Register, '_')) {
     if (std::optional<Access> Place = locateOne(Part))
       Places.push_back(*Place);
-    else if (!is_contained<StringRef>({"XZR", "WZR", "FPCR"}, Part))
+    else if (!is_contained<StringRef>({"XZR", "WZR", "FPCR", "FPSR"}, Part))
       return std::nullopt;
   }
   return Places;
@@ -116,6 +116,8 @@ Effect AArch64::describe(const Decoded &I, const VectorShape &) const {
   }
   if (I.hasEqualSources() && I.startsWithAny({"EORv"}))
     E.Inputs.clear();
+  if (I.startsWithAny({"SQ", "UQ", "SUQADD", "USQADD"}))
+    E.Merged.push_back({Flags, Saturated});
   zeroExtendOutputs(E);
   return E;
 }

@@ -174,7 +174,8 @@ Effect Architecture::fromTables(const Decoded &I) const {
 
 void Architecture::zeroExtendOutputs(Effect &E) {
   for (const Access &Output : E.Outputs)
-    E.Zeroed.push_back({Output.Slot, ~Output.Mask});
+    if (Output.Slot != Flags)
+      E.Zeroed.push_back({Output.Slot, ~Output.Mask});
 }
 
 std::optional<unsigned> Architecture::numberAfter(StringRef Prefix,

@@ -29,6 +29,9 @@ inline Bytes lowBytes(uint64_t Count) {
   return llvm::maskTrailingOnes<Bytes>(std::min<uint64_t>(Count, 64));
 }
 
+/// In Flags: says that an instruction has saturated. A stub cannot clear it.
+constexpr Bytes Saturated = Bytes(1) << 63;
+
 struct Access {
   unsigned Slot;
   Bytes Mask;

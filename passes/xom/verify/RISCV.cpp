@@ -23,6 +23,8 @@ public:
     return {SP, XOM_RISCV64_KEPT, /*ClearsRegisters=*/true, {16, 32, 64}};
   }
   std::string slotName(unsigned Slot) const override {
+    if (Slot == Flags)
+      return "vxsat";
     return (Twine("xvf"[Slot / 32]) + Twine(Slot % 32)).str();
   }
   Effect describe(const Decoded &I, const VectorShape &Shape) const override;
@@ -42,7 +44,7 @@ private:
 } // namespace
 
 std::optional<Accesses> RISCV::locate(StringRef Register) const {
-  if (is_contained<StringRef>({"X0", "VL", "VTYPE", "FRM"}, Register))
+  if (is_contained<StringRef>({"X0", "VL", "VTYPE", "FRM", "VXSAT"}, Register))
     return Accesses();
   if (auto Number = numberAfter("X", Register))
     return Accesses{{FirstGeneral + *Number, lowBytes(8)}};
@@ -119,6 +121,8 @@ Effect RISCV::describe(const Decoded &I, const VectorShape &Shape) const {
          I.Name.ends_with("M")) &&
         !I.Name.ends_with("_MM");
     spreadVectorOperands(I, Shape, Masked, E);
+    if (I.startsWithAny({"VSADD", "VSSUB", "VSMUL", "VNCLIP"}))
+      E.Merged.push_back({Flags, Saturated});
   } else if (!E.Outputs.empty() &&
              (I.Name == "C_LI" || (I.Name == "ADDI" && isZero(I, 1)))) {
     E.Computes = {E.Outputs[0].Slot, std::nullopt,

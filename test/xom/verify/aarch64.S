@@ -56,6 +56,8 @@ keyed divide, "udiv x9, x8, x2"
 keyed left_vector, "mov v17.16b, v0.16b"
 // CHECK: left_flags_template+{{.*}}: error: returns with secrets in the flags: ret [wipe]
 keyed left_flags, "cmp x8, x2", "mov x8, xzr", "movi v0.2d, 0", ret
+// CHECK: saturated_template+{{.*}}: error: returns with secrets in the flags: ret [wipe]
+keyed saturated, "uqadd v1.4s, v0.4s, v0.4s"
 // CHECK: call_template+{{.*}}: error: {{.*}} [call]
 keyed call, "bl 1f", "1:"
 // CHECK: indirect_template+{{.*}}: error: {{.*}} [indirect]

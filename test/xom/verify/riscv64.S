@@ -74,6 +74,8 @@ keyed left_general, "mv a5, t0"
 // CHECK: left_tail_template+{{.*}}: error: returns with secrets in v16: ret [wipe]
 keyed left_tail, "vsetvli t1, zero, e32, m1, ta, ma", "vmv.v.x v16, t0", \
 	"vsetivli zero, 4, e32, m1, ta, ma", "vmv.v.i v16, 0"
+// CHECK: saturated_template+{{.*}}: error: returns with secrets in vxsat: ret [wipe]
+keyed saturated, "vsaddu.vv v9, v8, v8"
 // CHECK: call_template+{{.*}}: error: {{.*}} [call]
 keyed call, "jal 1f", "1:"
 // CHECK: indirect_template+{{.*}}: error: {{.*}} [indirect]
