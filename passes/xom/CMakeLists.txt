@@ -2,6 +2,12 @@
 # xomgen uses the packaged LLVM and Clang, so it does not wait for the toolchain.
 
 include(XomStubs.cmake)
+
+set(xomgen_path "${REGVAULT_BIN_DIR}/xomgen")
+if(XOMGEN)
+  set(xomgen_path "${XOMGEN}")
+endif()
+configure_file(XomConfig.cmake.in "${CMAKE_BINARY_DIR}/lib/cmake/Xom/XomConfig.cmake" @ONLY)
 if(XOMGEN)
   return()
 endif()
@@ -11,7 +17,7 @@ add_subdirectory(verify)
 set(ir_sources Frontend.cpp Lower.cpp Optimize.cpp Restart.cpp)
 set(machine_sources CodeGen.cpp Constants.cpp Diagnostics.cpp Finish.cpp Rules.cpp Taint.cpp)
 set(driver_sources KeyFile.cpp Machine.cpp Main.cpp Output.cpp Sequences.cpp)
-add_executable(xomgen ${ir_sources} ${machine_sources} ${driver_sources})
+add_executable(xomgen ${ir_sources} ${machine_sources} ${driver_sources} Recheck.cpp)
 
 # Parsing LLVM's headers is most of the build, and LLVM itself does most of the work at run time.
 set_target_properties(xomgen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -33,6 +34,8 @@ struct Strategy {
 struct Attempt {
   const Machine &Target;
   Strategy How;
+  /// Otherwise there is no padding before blocks, to save room.
+  bool Aligns;
   Violations Found = {};
   Labels Marks = {};
   unsigned StackSize = 0;
@@ -119,6 +122,12 @@ void Pipeline::add(Pass *Next) {
 
 void Pipeline::afterSelection(MachineFunction &MF) {
   replaceConstantPool(MF, Run.Target);
+  // With a large frame, AArch64 would save x30 to have a scratch register.
+  const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
+  if (Run.Target.isAArch64() && !Subtarget.getFrameLowering()->hasFP(MF) &&
+      !MF.getFrameInfo().hasCalls())
+    MF.getRegInfo().disableCalleeSavedRegister(
+        Subtarget.getRegisterInfo()->getRARegister());
   // Short of registers, x86 would load even a zero vector from a pool. It does
   // not in the large code model, which changes nothing else until emission.
   if (Run.Target.isX86())
@@ -131,8 +140,12 @@ void Pipeline::beforeEmission(MachineFunction &MF) {
     Run.Found.OutOfRegisters = true;
     return;
   }
+  if (!Run.Aligns)
+    for (MachineBasicBlock &Block : MF)
+      Block.setAlignment(Align(1));
   checkRules(MF, Run.Target, Run.Found);
-  wipeAtExits(MF, Run.Target);
+  if (!Run.Found.Errors)
+    wipeAtExits(MF, Run.Target);
   if (Run.Target.isX86())
     nameVectorViews(MF, Run.Target);
   Run.Marks = labelMarks(MF, Run.Target);
@@ -193,6 +206,10 @@ static Error extractCode(const Attempt &Run, const Function &F, Stub &S) {
                           " bytes, and must fit a page of " +
                           Twine(XOM_MAX_CODE_SIZE) +
                           ": unroll less, or split it");
+  if (Run.StackSize > MaxStackSize)
+    return errorAt(F, "stub '" + S.Name + "' needs " + Twine(Run.StackSize) +
+                          " bytes of stack, and may have " +
+                          Twine(MaxStackSize) + ": pass buffers by pointer");
 
   DenseMap<unsigned, uint16_t> Offsets;
   for (object::SymbolRef Symbol : Object->symbols()) {
@@ -208,23 +225,23 @@ static Error extractCode(const Attempt &Run, const Function &F, Stub &S) {
   for (xom_point &Point : S.Points)
     Point.offset = Offsets[Point.offset];
   S.StackSize = Run.StackSize;
-  return Error::success();
+  return recheck(S, Run.Target, F, *Object);
 }
 
-Error xom::generateCode(const Module &M, Stub &S, const Machine &Target,
-                        bool WantAssembly) {
+static Error generate(const Module &M, Stub &S, const Machine &Target,
+                      bool WantAssembly, bool Aligns) {
   // The last one's errors are reported, so it is one that knows the lines.
   static constexpr Strategy Strategies[] = {
       {false, true}, {true, true}, {true, false}, {false, false}};
   for (const Strategy *How = Strategies;; ++How) {
-    Attempt Run{Target, *How};
+    Attempt Run{Target, *How, Aligns};
     runBackEnd(M, S.Name, Run, CodeGenFileType::ObjectFile);
     if (Run.Found.OutOfRegisters && How + 1 != std::end(Strategies)) {
       consumeError(std::move(Run.Found.Errors));
       continue;
     }
     if (WantAssembly) {
-      Attempt Again{Target, *How};
+      Attempt Again{Target, *How, Aligns};
       runBackEnd(M, S.Name, Again, CodeGenFileType::AssemblyFile);
       consumeError(std::move(Again.Found.Errors));
       // What comes before is the constant pool that is no longer used.
@@ -236,4 +253,13 @@ Error xom::generateCode(const Module &M, Stub &S, const Machine &Target,
       return std::move(Run.Found.Errors);
     return extractCode(Run, *M.getFunction(S.Name), S);
   }
+}
+
+Error xom::generateCode(const Module &M, Stub &S, const Machine &Target,
+                        bool WantAssembly) {
+  Error Result = generate(M, S, Target, WantAssembly, /*Aligns=*/true);
+  if (S.Code.size() <= XOM_MAX_CODE_SIZE)
+    return Result;
+  consumeError(std::move(Result));
+  return generate(M, S, Target, WantAssembly, /*Aligns=*/false);
 }

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -26,7 +27,13 @@ static const MachineOperand *poolOperand(const MachineInstr &MI) {
   const MachineOperand *Found =
       find_if(MI.operands(),
               [](const MachineOperand &Operand) { return Operand.isCPI(); });
-  return MI.mayLoad() && Found != MI.operands_end() ? Found : nullptr;
+  return Found != MI.operands_end() ? Found : nullptr;
+}
+
+static const MachineConstantPoolEntry &
+poolEntry(const MachineOperand &Address) {
+  const MachineFunction &MF = *Address.getParent()->getMF();
+  return MF.getConstantPool()->getConstants()[Address.getIndex()];
 }
 
 static bool isBroadcast(StringRef Name) {
@@ -70,24 +77,17 @@ static MachineInstr *unfoldLoad(MachineInstr &MI) {
   return Parts.front();
 }
 
-/// What a plain load leaves in its register. Empty if that is not known.
-static Words loadedWords(const MachineInstr &Load) {
-  const MachineFunction &MF = *Load.getMF();
-  const MachineOperand &Address = *poolOperand(Load);
-  const MachineConstantPoolEntry &Entry =
-      MF.getConstantPool()->getConstants()[Address.getIndex()];
-  if (Entry.isMachineConstantPoolEntry() || !Load.hasOneMemOperand())
+/// Fills `Width` bytes with the first `Size` at `Address`, repeated if need be.
+/// Empty if they are not known.
+static Words pooledWords(const MachineOperand &Address, uint64_t Size,
+                         uint64_t Width) {
+  const MachineFunction &MF = *Address.getParent()->getMF();
+  const MachineConstantPoolEntry &Entry = poolEntry(Address);
+  if (Entry.isMachineConstantPoolEntry())
     return {};
   auto *Pooled = const_cast<Constant *>(Entry.Val.ConstVal);
-  uint64_t Size = Load.memoperands()[0]->getSize().getValue();
-  uint64_t Width = MF.getSubtarget().getRegisterInfo()->getRegSizeInBits(
-                       Load.getOperand(0).getReg(), MF.getRegInfo()) /
-                   8;
-
   Words Result(divideCeil(Width, 8));
-  for (uint64_t I = 0;
-       I < (isBroadcast(opcodeName(Load)) ? Width : std::min(Size, Width));
-       ++I) {
+  for (uint64_t I = 0; I < Width; ++I) {
     Constant *Byte = ConstantFoldLoadFromConst(
         Pooled, Type::getInt8Ty(Pooled->getContext()),
         APInt(64, Address.getOffset() + I % Size), MF.getDataLayout());
@@ -96,6 +96,23 @@ static Words loadedWords(const MachineInstr &Load) {
     else if (!isa_and_nonnull<UndefValue>(Byte))
       return {};
   }
+  return Result;
+}
+
+/// What a plain load leaves in its register. Empty if that is not known.
+static Words loadedWords(const MachineInstr &Load) {
+  const MachineFunction &MF = *Load.getMF();
+  if (!Load.hasOneMemOperand())
+    return {};
+  uint64_t Size = Load.memoperands()[0]->getSize().getValue();
+  uint64_t Width = MF.getSubtarget().getRegisterInfo()->getRegSizeInBits(
+                       Load.getOperand(0).getReg(), MF.getRegInfo()) /
+                   8;
+  Words Result = pooledWords(
+      *poolOperand(Load), Size,
+      isBroadcast(opcodeName(Load)) ? Width : std::min(Size, Width));
+  if (!Result.empty())
+    Result.resize(divideCeil(Width, 8));
   return Result;
 }
 
@@ -127,12 +144,65 @@ static Register buildConstant(MachineBasicBlock &Block,
   return Result;
 }
 
+static const MCInstrDesc &instructionNamed(const MachineFunction &MF,
+                                           StringRef Name) {
+  const TargetInstrInfo &Instructions = *MF.getSubtarget().getInstrInfo();
+  unsigned Opcode = 0;
+  while (Instructions.getName(Opcode) != Name)
+    ++Opcode;
+  return Instructions.get(Opcode);
+}
+
+/// Returns a new frame object, which has `Value` from the stub's entry on.
+static int storeInFrame(MachineFunction &MF, const Words &Value,
+                        const Machine &Target) {
+  int Slot = MF.getFrameInfo().CreateStackObject(8 * Value.size(), Align(8),
+                                                 /*isSpillSlot=*/false);
+  MachineBasicBlock::iterator Start = MF.front().begin();
+  for (auto [Index, Word] : enumerate(Value)) {
+    Register Reg = MF.getRegInfo().createVirtualRegister(
+        RegisterFiles(MF, Target).General);
+    BuildMI(MF.front(), Start, {}, instructionNamed(MF, "PseudoMovImm"), Reg)
+        .addImm(Word);
+    BuildMI(MF.front(), Start, {}, instructionNamed(MF, "SD"))
+        .addReg(Reg)
+        .addFrameIndex(Slot)
+        .addImm(8 * Index);
+  }
+  return Slot;
+}
+
+/// RISC-V takes a constant's address first, and loads it in too many ways to
+/// list. So its pool moves to the stack.
+static void movePoolToFrame(MachineFunction &MF, ArrayRef<MachineInstr *> Users,
+                            const Machine &Target) {
+  for (MachineInstr *User : Users) {
+    const MachineOperand &Address = *poolOperand(*User);
+    uint64_t Size = poolEntry(Address).getSizeInBytes(MF.getDataLayout());
+    Words Value = pooledWords(Address, Size, Size);
+    if (opcodeName(*User) != "PseudoLLA" || Value.empty())
+      continue;
+    BuildMI(*User->getParent(), User, User->getDebugLoc(),
+            instructionNamed(MF, "ADDI"), User->getOperand(0).getReg())
+        .addFrameIndex(storeInFrame(MF, Value, Target))
+        .addImm(0);
+    User->eraseFromParent();
+  }
+  // The loads could otherwise move above those stores.
+  for (MachineBasicBlock &Block : MF)
+    for (MachineInstr &MI : Block)
+      if (!Users.empty() && MI.isDereferenceableInvariantLoad())
+        MI.dropMemRefs(MF);
+}
+
 void xom::replaceConstantPool(MachineFunction &MF, const Machine &Target) {
   SmallVector<MachineInstr *> Users;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block)
-      if (poolOperand(MI))
+      if (poolOperand(MI) && (MI.mayLoad() || Target.isRISCV()))
         Users.push_back(&MI);
+  if (Target.isRISCV())
+    return movePoolToFrame(MF, Users, Target);
 
   std::map<Words, SmallVector<MachineInstr *>> LoadsByValue;
   for (MachineInstr *User : Users) {

@@ -24,17 +24,22 @@ struct SourceError : ErrorInfo<SourceError> {
 };
 } // namespace
 
-static std::string position(const DILocation &Where) {
-  return (Where.getFilename() + ":" + Twine(Where.getLine()) + ":" +
-          Twine(Where.getColumn()))
-      .str();
+Error xom::errorAt(ArrayRef<SourcePosition> Positions, const Twine &Message) {
+  auto Spell = [](const SourcePosition &At) {
+    return (At.File + ":" + Twine(At.Line) + ":" + Twine(At.Column)).str();
+  };
+  std::string Text = Spell(Positions.front()) + ": error: " + Message.str();
+  for (const SourcePosition &Caller : Positions.drop_front())
+    Text += "\n" + Spell(Caller) + ": note: inlined from here";
+  return make_error<SourceError>(Text);
 }
 
 static Error errorWithCallers(const DILocation *Where, const Twine &Message) {
-  std::string Text = position(*Where) + ": error: " + Message.str();
-  while ((Where = Where->getInlinedAt()))
-    Text += "\n" + position(*Where) + ": note: inlined from here";
-  return make_error<SourceError>(Text);
+  SmallVector<xom::SourcePosition> Positions;
+  for (; Where; Where = Where->getInlinedAt())
+    Positions.push_back(
+        {Where->getFilename().str(), Where->getLine(), Where->getColumn()});
+  return xom::errorAt(Positions, Message);
 }
 
 /// Merged and compiler-made instructions have no line, so take a neighbour's.
@@ -73,8 +78,10 @@ void xom::report(Error Errors) {
   constexpr unsigned MaxReported = 10;
   StringSet<> Seen;
   handleAllErrors(std::move(Errors), [&](const ErrorInfoBase &E) {
-    if (Seen.size() < MaxReported && Seen.insert(E.message()).second)
+    if (Seen.insert(E.message()).second && Seen.size() <= MaxReported)
       errs() << (E.isA<SourceError>() ? "" : "xomgen: error: ") << E.message()
              << "\n";
   });
+  if (Seen.size() > MaxReported)
+    errs() << "xomgen: and " << Seen.size() - MaxReported << " more\n";
 }

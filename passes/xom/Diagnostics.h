@@ -5,6 +5,7 @@
 #ifndef XOM_DIAGNOSTICS_H
 #define XOM_DIAGNOSTICS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
@@ -15,6 +16,14 @@ class MachineInstr;
 
 namespace xom {
 
+struct SourcePosition {
+  std::string File;
+  unsigned Line, Column;
+};
+
+/// After the first position come the calls that it was inlined through.
+llvm::Error errorAt(llvm::ArrayRef<SourcePosition> Positions,
+                    const llvm::Twine &Message);
 llvm::Error errorAt(const llvm::Function &F, const llvm::Twine &Message);
 llvm::Error errorAt(const llvm::Instruction &I, const llvm::Twine &Message);
 llvm::Error errorAt(const llvm::MachineInstr &MI, const llvm::Twine &Message);

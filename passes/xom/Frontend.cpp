@@ -105,8 +105,8 @@ static Expected<Stub> describeStub(const Function &F, uint64_t KeySize) {
   if (KeySize > XOM_MAX_KEY_SIZE)
     return errorAt(F, "a stub's key material is at most " +
                           Twine(XOM_MAX_KEY_SIZE) + " bytes");
-  if (!F.getSubprogram())
-    return errorAt(F, "a stub cannot be nodebug");
+  if (!F.getSubprogram() || F.hasFnAttribute(Attribute::Naked))
+    return errorAt(F, "a stub cannot be nodebug or naked");
   Stub S;
   S.Name = F.getSubprogram()->getName();
   S.KeySize = KeySize;
@@ -136,6 +136,10 @@ Expected<std::vector<Stub>> xom::findStubs(Module &M) {
   auto Pointee = [](const Value *Pointer) {
     return cast<GlobalVariable>(Pointer)->getInitializer();
   };
+  // It would come first in every stub, and so run in its place.
+  if (!M.getModuleInlineAsm().empty())
+    return createStringError(M.getSourceFileName() +
+                             " cannot have assembly outside a function");
   std::vector<Stub> Stubs;
   if (GlobalVariable *All = M.getNamedGlobal("llvm.global.annotations")) {
     for (const Value *Entry : All->getInitializer()->operand_values()) {

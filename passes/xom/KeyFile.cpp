@@ -43,18 +43,23 @@ static std::optional<std::string> asText(StringRef Contents) {
     Contents.consume_front("\xef\xbb\xbf");
     Text = Contents;
   }
-  if (all_of(Text, [](char C) { return isPrint(C) || isSpace(C); }))
+  auto *Start = reinterpret_cast<const UTF8 *>(Text.data());
+  if (isLegalUTF8String(&Start, Start + Text.size()) &&
+      all_of(Text,
+             [](char C) { return isPrint(C) || isSpace(C) || !isASCII(C); }))
     return Text;
   return std::nullopt;
 }
 
 static Expected<std::string> parseHex(StringRef Text) {
   std::string Key;
+  unsigned GroupCount = 0, NumberCount = 0;
   for (auto [Index, Line] : enumerate(to_vector(split(Text, '\n')))) {
     SmallVector<StringRef> Groups;
     SplitString(Line, Groups, " \t\r:,");
     for (StringRef Group : Groups) {
-      Group.consume_front_insensitive("0x");
+      ++GroupCount;
+      NumberCount += Group.consume_front_insensitive("0x") && Group.size() > 2;
       if (Group.size() % 2 || !all_of(Group, isHexDigit))
         return createStringError(
             "line " + Twine(Index + 1) +
@@ -63,6 +68,9 @@ static Expected<std::string> parseHex(StringRef Text) {
       Key += fromHex(Group);
     }
   }
+  if (NumberCount && GroupCount > 1)
+    return createStringError("a list of 0x numbers wider than a byte has no "
+                             "certain byte order: write the bytes in order");
   return Key;
 }
 
@@ -70,6 +78,8 @@ static Error readKey(StringRef Path, MutableArrayRef<Stub> Stubs) {
   std::string Key;
   if (Error E = readSmallFile(Path).moveInto(Key))
     return E;
+  if (Key.empty())
+    return createStringError("is empty");
   // Text is never taken as raw bytes: 32 digits are not a 32-byte key.
   std::optional<std::string> Text = asText(Key);
   if (Text)

@@ -147,6 +147,32 @@ static Error lowerPlaceholder(CallBase &Call, const Placeholder &P,
   return Error::success();
 }
 
+/// For all but short copies and fills, the back ends call the C library or use
+/// a string instruction.
+static void splitIntoShortPieces(MemIntrinsic &Block) {
+  constexpr uint64_t PieceSize = 64;
+  auto *Length = dyn_cast<ConstantInt>(Block.getLength());
+  uint64_t Size = Length ? Length->getZExtValue() : 0;
+  if (Size <= PieceSize || Size > MaxStackSize || isa<MemMoveInst>(Block))
+    return;
+  IRBuilder<> Builder(&Block);
+  for (uint64_t Offset = 0; Offset < Size; Offset += PieceSize) {
+    Value *Piece = Builder.getInt64(std::min(PieceSize, Size - Offset));
+    auto Advance = [&](Value *Start) {
+      return Builder.CreatePtrAdd(Start, Builder.getInt64(Offset));
+    };
+    if (auto *Fill = dyn_cast<MemSetInst>(&Block))
+      Builder.CreateMemSetInline(Advance(Block.getRawDest()), Align(1),
+                                 Fill->getValue(), Piece, Block.isVolatile());
+    else
+      Builder.CreateMemCpyInline(
+          Advance(Block.getRawDest()), Align(1),
+          Advance(cast<MemCpyInst>(Block).getRawSource()), Align(1), Piece,
+          Block.isVolatile());
+  }
+  Block.eraseFromParent();
+}
+
 static Error lowerCall(CallBase &Call, unsigned KeySize,
                        const Machine &Target) {
   if (auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
@@ -155,7 +181,7 @@ static Error lowerCall(CallBase &Call, unsigned KeySize,
                            "operands or jump to labels");
     // A RISC-V register does not tell the size of the vector in it.
     Mark M = Mark::of(Assembly->getAsmString());
-    if (M.isPoint() && isa<FixedVectorType>(Call.getType())) {
+    if (M.isPoint() && !Call.getType()->isScalableTy()) {
       M.Size = Call.getDataLayout().getTypeStoreSize(Call.getType());
       Call.setCalledOperand(
           InlineAsm::get(Assembly->getFunctionType(), M.pointText(),
@@ -171,6 +197,8 @@ static Error lowerCall(CallBase &Call, unsigned KeySize,
           Callee->getIntrinsicID()))
     return errorAt(Call, "a trap would leave the stub with secrets in "
                          "registers: return an error instead");
+  if (auto *Block = dyn_cast<MemIntrinsic>(&Call))
+    splitIntoShortPieces(*Block);
   if (Callee->isIntrinsic())
     return Error::success();
   if (Callee->getName() == WrittenFunction) {
@@ -216,6 +244,15 @@ static Mark markOf(const Value &V) {
   return Mark::of(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
 }
 
+static SelectInst *asSelect(MinMaxIntrinsic &Choice) {
+  Value *A = Choice.getLHS(), *B = Choice.getRHS();
+  IRBuilder<> Builder(&Choice);
+  SelectInst *Select = Builder.Insert(SelectInst::Create(
+      Builder.CreateICmp(Choice.getPredicate(), A, B), A, B));
+  replaceWith(Choice, Select);
+  return Select;
+}
+
 /// The back ends branch for `secret ? a : b` wherever they have no conditional
 /// move for the type.
 static void removeSecretSelects(Function &F, const Machine &Target) {
@@ -237,6 +274,10 @@ static void removeSecretSelects(Function &F, const Machine &Target) {
         (Select->getType()->isVectorTy() || Target.isRISCV()))
       Selects.push_back(Select);
   }
+  if (Target.isRISCV() && !Target.has(XOM_RISCV64_ZBB))
+    for (Value *Secret : Secrets)
+      if (isa<MinMaxIntrinsic>(Secret) && Secret->getType()->isIntegerTy())
+        Selects.push_back(asSelect(*cast<MinMaxIntrinsic>(Secret)));
   for (SelectInst *Select : Selects)
     replaceWith(*Select, Lowering(*Select, Target).selectByMask(*Select));
 }

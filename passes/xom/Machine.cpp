@@ -106,6 +106,7 @@ void xom::initializeLLVM() {
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
   InitializeAllAsmParsers();
+  InitializeAllDisassemblers();
 
   const char *Options[] = {
       "xomgen",
@@ -119,6 +120,10 @@ void xom::initializeLLVM() {
       "-unroll-runtime=false", "-unroll-allow-partial=false",
       "-unroll-allow-peeling=false", "-tail-dup-placement=false",
       "-disable-tail-duplicate", "-disable-early-taildup",
+      // A deeper search for registers takes minutes to fail.
+      "-lcr-max-depth=2",
+      // This would move a cold stub to another section.
+      "-profile-guided-section-prefix=false",
       // Every exit must restore, and so wipe, the callee-saved registers.
       "-enable-shrink-wrap=false"};
   cl::ParseCommandLineOptions(std::size(Options), Options);

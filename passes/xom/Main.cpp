@@ -19,10 +19,16 @@
 using namespace llvm;
 using namespace xom;
 
-static const char Overview[] = "compiles the functions of a C file that are "
-                               "marked XOM_STUB into templates\n"
-                               "of execute-only stubs. `xomgen verify "
-                               "OBJECT...` checks compiled templates.\n";
+static const char Overview[] =
+    R"(compiles keyed C routines into execute-only stubs.
+
+Each function marked XOM_STUB (see <xom/stub.h>) becomes a template, which libxom
+fills with a key. Code that could expose the key is an error at its source line.
+The manual is docs/xomgen.md.
+
+  xomgen mac.c -o mac.o --header=mac.h    compile
+  xomgen verify FILE...                   check the stubs in objects or programs
+)";
 
 static cl::OptionCategory Category("Options");
 static cl::opt<std::string> SourcePath(cl::Positional, cl::desc("SOURCE.c"),
@@ -50,10 +56,10 @@ static cl::list<std::string>
     FeatureNames("features", cl::CommaSeparated, cl::value_desc("a,b"),
                  cl::desc("CPU extensions to use, such as aes,avx2"),
                  cl::cat(Category));
-static cl::opt<std::string>
-    KeyPath("key-file", cl::value_desc("file"),
-            cl::desc("Build in this key, hexadecimal or raw"),
-            cl::cat(Category));
+static cl::opt<std::string> KeyPath(
+    "key-file", cl::value_desc("file"),
+    cl::desc("Build in the key that this file holds, in hexadecimal or raw"),
+    cl::cat(Category));
 static cl::opt<std::string> Suffix("suffix", cl::value_desc("text"),
                                    cl::desc("Append this to each stub's name"),
                                    cl::cat(Category));
@@ -118,7 +124,9 @@ static Error checkOptions() {
     if (Path.empty())
       continue;
     if (any_of(Taken, [&](StringRef Other) {
-          return Other == Path || sys::fs::equivalent(Other, Path);
+          return sys::path::remove_leading_dotslash(Other) ==
+                     sys::path::remove_leading_dotslash(Path) ||
+                 sys::fs::equivalent(Other, Path);
         }))
       return createStringError("'" + Path +
                                "' is named twice, and would be overwritten");

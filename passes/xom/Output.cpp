@@ -23,8 +23,7 @@ static uint32_t appendTable(std::vector<uint8_t> &Bytes,
   return Offset;
 }
 
-static std::vector<uint8_t> layOutTemplate(const Stub &S,
-                                           const Machine &Target) {
+std::vector<uint8_t> xom::layOutTemplate(const Stub &S, const Machine &Target) {
   xom_template Header = {};
   Header.magic = XOM_TEMPLATE_MAGIC;
   Header.version = XOM_TEMPLATE_VERSION;
@@ -48,9 +47,6 @@ static std::vector<uint8_t> layOutTemplate(const Stub &S,
   Pad();
   Header.size = Bytes.size();
   memcpy(Bytes.data(), &Header, sizeof(Header));
-  if (!S.Key.empty())
-    xom_template_patch(reinterpret_cast<xom_template *>(Bytes.data()),
-                       &Bytes[Header.code_offset], S.Key.data());
   return Bytes;
 }
 
@@ -59,6 +55,9 @@ static std::string defineTemplate(const Stub &S, const Machine &Target) {
                       : S.Key.empty() ? ",\"a\""
                                       : ".keyed,\"aw\"";
   std::vector<uint8_t> Bytes = layOutTemplate(S, Target);
+  auto *Header = reinterpret_cast<xom_template *>(Bytes.data());
+  if (!S.Key.empty())
+    xom_template_patch(Header, &Bytes[Header->code_offset], S.Key.data());
   std::string Text =
       formatv(".section " XOM_TEMPLATE_SECTION "{0},%progbits\n"
               ".balign {1}\n.globl {2}\n.hidden {2}\n.type {2},%object\n"

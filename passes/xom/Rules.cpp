@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 //
 // The rules are checked on the final instructions, so that they hold whatever
-// the back end did. The inside of inline assembly is left to `xomgen verify`.
+// the back end did. The inside of inline assembly is left to Recheck.cpp.
 
 #include "Diagnostics.h"
 #include "MachinePasses.h"
@@ -52,6 +52,26 @@ static bool takesVariableTime(const MachineInstr &MI) {
                                            "PEXT32", "PEXT64", "VSETVL"};
   return MI.getDesc().mayRaiseFPException() ||
          any_of(Slow, [&](StringRef Part) { return Name.contains(Part); });
+}
+
+/// RISC-V promises constant time for the data of these, but not for the index.
+static bool movesLanesBySecret(const MachineInstr &MI, const Taint &State) {
+  constexpr unsigned Index = 3; // after the result, its old value and the data
+  StringRef Name = opcodeName(MI);
+  return Name.consume_front("PseudoV") &&
+         (Name.starts_with("RGATHER") || Name.starts_with("SLIDEUP") ||
+          Name.starts_with("SLIDEDOWN") || Name.starts_with("COMPRESS")) &&
+         State.readsSecret(MI.getOperand(Index));
+}
+
+/// AArch64's FPSR.QC and RISC-V's vxsat outlive both a wipe and a clear.
+static bool recordsSaturation(const MachineInstr &MI, const Machine &Target) {
+  static constexpr StringLiteral Saturating[] = {
+      "SQ",          "UQ",          "SUQADD",      "USQADD",
+      "PseudoVSADD", "PseudoVSSUB", "PseudoVSMUL", "PseudoVNCLIP"};
+  return !Target.isX86() && any_of(Saturating, [&](StringRef Start) {
+    return opcodeName(MI).starts_with(Start);
+  });
 }
 
 /// Whether an operand of a load decides which bytes it reads.
@@ -113,8 +133,10 @@ StringRef RuleChecker::brokenBySecret(const MachineInstr &MI,
         return State.readsSecret(Use) && steersLoad(Use);
       }))
     return "an address depends on a secret";
-  if (takesVariableTime(MI))
+  if (takesVariableTime(MI) || movesLanesBySecret(MI, State))
     return "the time that this takes would depend on a secret";
+  if (recordsSaturation(MI, Target))
+    return "saturating arithmetic would leave a secret in a status register";
   if (any_of(MI.all_defs(), [&](const MachineOperand &Result) {
         return Files.holds(Files.Float, Result.getReg());
       }))

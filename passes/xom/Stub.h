@@ -9,10 +9,17 @@
 
 #include "llvm/IR/Module.h"
 
+namespace llvm::object {
+class ObjectFile;
+} // namespace llvm::object
+
 namespace xom {
 
 /// As many as x86-64 passes in registers.
 constexpr unsigned MaxParameters = 6;
+/// A larger frame could step over a guard page, and push what a signal saves
+/// below the part of the stack that libxom scrubs.
+constexpr unsigned MaxStackSize = 4096;
 
 struct Stub {
   std::string Name;
@@ -55,6 +62,14 @@ llvm::Error lowerPlaceholders(llvm::Function &F, unsigned KeySize,
 /// Fills in the code and tables of `S`, or says which rule the code breaks.
 llvm::Error generateCode(const llvm::Module &M, Stub &S, const Machine &Target,
                          bool WantAssembly);
+
+/// Runs the verifier on `S`. `Compiled` has the line table of its code.
+llvm::Error recheck(const Stub &S, const Machine &Target,
+                    const llvm::Function &F,
+                    const llvm::object::ObjectFile &Compiled);
+
+/// The template of `S`, without its key.
+std::vector<uint8_t> layOutTemplate(const Stub &S, const Machine &Target);
 
 /// An ELF object that holds the templates.
 std::string writeObject(llvm::ArrayRef<Stub> Stubs, const Machine &Target);

@@ -5,11 +5,16 @@
 # Compiles the stubs of one source file, links them into TARGET, and lets TARGET include "name.h".
 # Call it in the folder that defines TARGET. XOMGEN names the compiler, if it is not on the PATH.
 
+cmake_policy(VERSION 3.25)
+
 function(xom_add_stubs target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;SOURCE;ARCH;SUFFIX;KEY_FILE"
                         "FEATURES;DEFINES;INCLUDES")
   if(NOT arg_NAME OR NOT arg_SOURCE OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: xom_add_stubs(TARGET NAME name SOURCE file.c ...)")
+  endif()
+  if("KEY_FILE" IN_LIST ARGN AND NOT arg_KEY_FILE)
+    message(FATAL_ERROR "xom_add_stubs: KEY_FILE names no file")
   endif()
   if(NOT XOMGEN AND TARGET xomgen)
     set(XOMGEN xomgen)
@@ -34,7 +39,7 @@ function(xom_add_stubs target)
     cmake_path(ABSOLUTE_PATH include)
     list(APPEND options "-I${include}")
   endforeach()
-  if(arg_SUFFIX)
+  if(DEFINED arg_SUFFIX)
     list(APPEND options "--suffix=${arg_SUFFIX}")
   endif()
   if(arg_KEY_FILE)

@@ -32,6 +32,8 @@ public:
 
   void report(unsigned Offset, llvm::StringRef Rule, const llvm::Twine &What);
   bool passed() const { return Findings.empty(); }
+  /// What is wrong, by offset and rule.
+  const auto &findings() const { return Findings; }
   void printFindings(llvm::raw_ostream &Out, llvm::StringRef Name) const;
 
 private:
