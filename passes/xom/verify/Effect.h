@@ -67,6 +67,8 @@ struct Effect {
   bool Stores = false;
   bool UsesOwnAddress = false; ///< or an absolute one
   bool VariableTime = false;
+  /// Each byte of a register result depends on that byte of the inputs alone.
+  bool Bytewise = false;
   bool Unknown = false; ///< it does something that is not described here
 
   Accesses Inputs;

@@ -219,6 +219,9 @@ void Analysis::advance(const Step &S, State &Now, bool Report) {
     checkExit(S, Now);
 
   bool Secret = S.HoldsKey || (!E.Stores && Now.findSecret(E.Inputs));
+  Bytes Reached = E.Bytewise ? 0 : AllBytes;
+  for (const Access &Input : E.Inputs)
+    Reached |= Now.Secret[Input.Slot] & Input.Mask;
   bool Reloads = E.Loads && E.Inputs.empty() && usesStack(E, Now);
   std::optional<Value> Sum;
   if (E.Computes) {
@@ -232,7 +235,10 @@ void Analysis::advance(const Step &S, State &Now, bool Report) {
   for (const Access &Part : E.Zeroed)
     Now.makePublic(Part);
   for (const Access &Part : E.Outputs) {
-    Secret ? Now.makeSecret(Part) : Now.makePublic(Part);
+    Now.makePublic(Part);
+    if (Secret)
+      Now.makeSecret(
+          {Part.Slot, Part.Slot == Flags ? Part.Mask : Part.Mask & Reached});
     Now.Reloaded[Part.Slot] = Reloads;
     if (Part.Slot < FirstVector)
       Now.Values[Part.Slot].reset();

@@ -239,6 +239,11 @@ Effect X86::describe(const Decoded &I, const VectorShape &) const {
   E.Unknown |= (E.Loads || E.Stores) && E.Addresses.empty();
   if (ignoresItsSources(I))
     erase_if(E.Inputs, [](const Access &A) { return A.Slot != Flags; });
+  // A bool in a low byte is often moved and combined with the stale bytes
+  // above.
+  E.Bytewise =
+      I.startsWithAny({"MOV32rr", "MOV64rr", "AND32r", "AND64r", "OR32r",
+                       "OR64r", "XOR32r", "XOR64r", "NOT32r", "NOT64r"});
   splitFlags(I, E);
   zeroUpperBytes(I, E);
   return E;

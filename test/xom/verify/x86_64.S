@@ -27,6 +27,8 @@ keyed public_frame, "pushq %rbp", "movq %rsp, %rbp", "andq $-32, %rsp", "movq %r
 	"movq %rbp, %rsp", "popq %rbp"
 // CHECK: public_zero_flag_template: passed
 keyed public_zero_flag, "1: addq %rax, %rcx", "decq %rdx", "jnz 1b"
+// CHECK: public_low_byte_template: passed
+keyed public_low_byte, "testq %rdx, %rdx", "setne %al", "movl %eax, %ecx", "testb %cl, %cl", "jz 1f", "1:"
 // CHECK: zero_idiom_template: passed
 keyed zero_idiom, "vpxor %xmm0, %xmm0, %xmm1", "vmovdqu %ymm1, (%rdi)"
 
@@ -55,6 +57,8 @@ keyed classified_late, "movq -8(%rsp), %rcx", "classify GENERAL, 1"
 
 // CHECK: branch_template+{{.*}}: error: a branch depends on the secret in the flags: {{.*}} [branch]
 keyed branch, "testq %rax, %rax", "jz 1f", "1:"
+// CHECK: stale_upper_bytes_template+{{.*}}: error: {{.*}} [branch]
+keyed stale_upper_bytes, "movb $0, %al", "movl %eax, %ecx", "andl %edx, %ecx", "jz 1f", "1:"
 // CHECK: kept_carry_template+{{.*}}: error: {{.*}} [branch]
 keyed kept_carry, "addq %rax, %rcx", "decq %rdx", "jc 1f", "1:"
 // CHECK: table_template+{{.*}}: error: an address depends on the secret in rax: {{.*}} [address]
