@@ -2,6 +2,7 @@
 
 #include "enforcement.h"
 #include "arch.h"
+#include "device.h"
 #include "error.h"
 #include "options.h"
 
@@ -32,9 +33,13 @@ static bool load_faults(void *word) {
          errno == EFAULT;
 }
 
+// The second load shows that a fault means something here.
+static bool is_unreadable(void *pages) {
+  return load_faults(pages) && !load_faults(&(int){0});
+}
+
 enum xom_status xom_make_execute_only(void *pages, size_t size,
                                       bool *readable) {
-  bool faulted_anyway = load_faults(pages);
   if (mprotect(pages, size, PROT_EXEC) != 0) {
     if (errno != EPERM && errno != EACCES)
       return xom_fail_call("mprotect");
@@ -42,7 +47,7 @@ enum xom_status xom_make_execute_only(void *pages, size_t size,
                     "mprotect(PROT_EXEC) is denied, by MemoryDenyWriteExecute, "
                     "seccomp or a security module");
   }
-  *readable = faulted_anyway || !load_faults(pages);
+  *readable = !is_unreadable(pages);
   return XOM_OK;
 }
 
@@ -59,9 +64,12 @@ enum xom_enforcement xom_probe(void) {
   void *page = mmap(NULL, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED)
     return XOM_UNENFORCED;
-  bool enforced = load_faults(page) && !load_faults(&(int){0});
+  bool enforced = is_unreadable(page);
   munmap(page, 1);
-  return enforced ? xom_machine.enforcement : XOM_UNENFORCED;
+  enum xom_enforcement device;
+  if (!enforced || xom_find_device(&device) != XOM_OK)
+    return XOM_UNENFORCED;
+  return device ? device : xom_machine.enforcement;
 }
 
 const char *xom_enforcement_name(enum xom_enforcement enforcement) {
@@ -72,6 +80,10 @@ const char *xom_enforcement_name(enum xom_enforcement enforcement) {
     return "EPAN";
   case XOM_PAGE_TABLES:
     return "execute-only page tables";
+  case XOM_KERNEL_DRIVER:
+    return "kernel driver";
+  case XOM_HYPERVISOR:
+    return "hypervisor";
   default:
     return "none";
   }

@@ -10,7 +10,7 @@
 // Fails if the process has given up making executable memory.
 enum xom_status xom_check_exec_policy(void);
 
-// Takes readable pages that hold no secret yet, and then tries to read them.
+// Takes pages that hold no secret yet, and then tries to read them.
 enum xom_status xom_make_execute_only(void *pages, size_t size, bool *readable);
 
 // Fails for readable pages, unless the caller has allowed them.

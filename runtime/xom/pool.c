@@ -13,8 +13,9 @@
 
 // No x86 instruction is this long, so none can take in a neighbour's bytes.
 enum { MIN_TRAPS = 16 };
-enum { SLOT_UNIT = 128, MIN_ARENA = 16 << 10, MAX_ARENA = 4 << 20 };
-_Static_assert(MAX_ARENA / SLOT_UNIT <= UINT16_MAX, "slot numbers must fit");
+enum { MIN_ARENA = 16 << 10, MAX_ARENA = 4 << 20 };
+_Static_assert(MAX_ARENA / XOM_SLOT_UNIT <= UINT16_MAX,
+               "slot numbers must fit");
 
 struct xom_arena {
   struct xom_region region;
@@ -143,12 +144,11 @@ static enum xom_status find_room(size_t slot_size, struct xom_arena **found) {
   return grow(slot_size, in_use, found);
 }
 
-enum xom_status xom_pool_store(const void *code, size_t size,
+enum xom_status xom_pool_store(const void *code, size_t size, size_t unit,
                                struct xom_arena **arena, const char **slot) {
   retry_waiting();
   struct xom_arena *home;
-  enum xom_status status =
-      find_room(roundup(size + MIN_TRAPS, SLOT_UNIT), &home);
+  enum xom_status status = find_room(roundup(size + MIN_TRAPS, unit), &home);
   if (status)
     return status;
   size_t offset = slot_offset(home, home->free[--home->free_count]);

@@ -10,11 +10,13 @@
 
 // A slot lies within one such page, or starts at one.
 enum { XOM_PAGE = 4096 };
+// Every slot's size and offset are multiples of this.
+enum { XOM_SLOT_UNIT = 128 };
 
 // The caller serialises these, and fork().
 
-// Copies `code` into a slot, where traps follow it.
-enum xom_status xom_pool_store(const void *code, size_t size,
+// Copies `code` into a slot of whole `unit`s, where traps follow it.
+enum xom_status xom_pool_store(const void *code, size_t size, size_t unit,
                                struct xom_arena **arena, const char **slot);
 // `address` is any in the slot.
 void xom_pool_release(struct xom_arena *arena, const char *address);

@@ -2,6 +2,7 @@
 
 #include "region.h"
 #include "arch.h"
+#include "device.h"
 #include "enforcement.h"
 #include "error.h"
 #include "options.h"
@@ -104,31 +105,45 @@ static enum xom_status map_file(struct xom_region *region, int file) {
   return status;
 }
 
+static enum xom_status open_file(struct xom_region *region) {
+  int file = memfd_create("xom", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (file < 0)
+    return xom_fail_call("memfd_create");
+  enum xom_status status = map_file(region, file);
+  close(file);
+  // Locking needs the pages readable, and past the limit it fails before any
+  // work is done on them.
+  if (status ||
+      (status = xom_lock_pages(region->base, region->size, &region->locked)))
+    return status;
+  return write_traps(region, 0, region->size);
+}
+
+static enum xom_status open_device(struct xom_region *region) {
+  region->in_device = region->locked = true;
+  return xom_device_map(&region->writer, region->size, &region->base);
+}
+
+// The device's pages need only part of this. The rest is their test, and gives
+// a policy against new code its chance to refuse.
 static enum xom_status protect(struct xom_region *region) {
   // A child that fork()'s handlers did not see must have no stubs, rather than
   // ones that its parent goes on to replace.
   if (madvise(region->base, region->size, MADV_DONTDUMP) != 0 ||
       madvise(region->base, region->size, MADV_DONTFORK) != 0)
     return xom_fail_call("madvise");
-  // Locking needs the pages readable, and past the limit it fails before any
-  // work is done on them.
-  enum xom_status status;
-  if ((status = xom_lock_pages(region->base, region->size, &region->locked)) ||
-      (status = write_traps(region, 0, region->size)) ||
-      (status = xom_make_execute_only(region->base, region->size,
-                                      &region->readable)))
-    return status;
-  return xom_check_enforced(region->readable);
+  enum xom_status status =
+      xom_make_execute_only(region->base, region->size, &region->readable);
+  return status ? status : xom_check_enforced(region->readable);
 }
 
 enum xom_status xom_region_open(struct xom_region *region, size_t size) {
   *region = (struct xom_region){.size = size};
-  int file = memfd_create("xom", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  if (file < 0)
-    return xom_fail_call("memfd_create");
-  enum xom_status status = map_file(region, file);
-  close(file);
-  if (status || (status = protect(region)))
+  enum xom_enforcement device;
+  enum xom_status status;
+  if ((status = xom_find_device(&device)) ||
+      (status = device ? open_device(region) : open_file(region)) ||
+      (status = protect(region)))
     xom_region_close(region);
   return status;
 }
@@ -177,12 +192,15 @@ bool xom_region_claim(struct xom_region *region) {
 enum xom_status xom_region_write(struct xom_region *region, size_t offset,
                                  const void *code, size_t size) {
   enum xom_status status = write_all(region, offset, code, size);
-  return status ? status
-                : xom_sync_code(region->base + offset, size, region->readable);
+  if (status || region->in_device)
+    return status;
+  return xom_sync_code(region->base + offset, size, region->readable);
 }
 
 enum xom_status xom_region_wipe(struct xom_region *region, size_t offset,
                                 size_t size) {
+  if (region->in_device)
+    return xom_device_wipe(&region->writer, offset, size);
   enum xom_status status = write_traps(region, offset, size);
   return status ? status
                 : xom_sync_code(region->base + offset, size, region->readable);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-// Execute-only memory on a stock kernel: a memory file that is mapped for
-// execution, and written through a window or a write-only descriptor. A write
-// changes no mapping, so the stubs beside it go on running.
+// Execute-only memory: pages of /dev/xom or, on a stock kernel, of a memory
+// file. They are mapped for execution, and written through a descriptor or a
+// window. That changes no mapping, so the stubs beside a write go on running.
 //
 // fork() shares the pages. Only the process that made them can write, and it
 // holds back until no child has them.
@@ -18,7 +18,7 @@ struct xom_region {
   size_t size;
   // Nothing enforces the protection.
   bool readable;
-  bool locked;
+  bool locked, in_device;
   // At most one of these. A child has neither, and the program may close the
   // descriptor.
   char *window;

@@ -2,6 +2,7 @@
 // From templates and secrets to stubs.
 
 #include "derive.h"
+#include "device.h"
 #include "error.h"
 #include "guard.h"
 #include "pool.h"
@@ -20,6 +21,8 @@ struct order {
   const void *context;
   // Where each template goes in the slot, and where the last one ends.
   size_t offsets[XOM_MAX_STUBS], size;
+  // A hypervisor lets a page be entered only at its first byte.
+  bool whole_pages;
 };
 
 void xom_wipe(void *bytes, size_t bytes_len) {
@@ -65,13 +68,20 @@ static enum xom_status check_template(const struct xom_template *code) {
 
 // No stub crosses from one page to the next.
 static enum xom_status lay_out(struct order *order) {
+  enum xom_enforcement device;
+  enum xom_status status = xom_find_device(&device);
+  if (status)
+    return status;
+  order->whole_pages = device == XOM_HYPERVISOR;
   for (size_t i = 0; i < order->count; i++) {
-    enum xom_status status = check_template(order->templates[i]);
-    if (status)
+    if ((status = check_template(order->templates[i])))
       return status;
+    if (order->whole_pages && order->templates[i]->entry != 0)
+      return xom_fail(XOM_ERR_TEMPLATE,
+                      "the hypervisor needs its entry at its first byte");
     size_t size = order->templates[i]->code_size;
     size_t offset = roundup(order->size, XOM_ALIGNMENT);
-    if (offset % XOM_PAGE + size > XOM_PAGE)
+    if (order->whole_pages || offset % XOM_PAGE + size > XOM_PAGE)
       offset = roundup(offset, XOM_PAGE);
     order->offsets[i] = offset;
     order->size = offset + size;
@@ -117,7 +127,9 @@ static enum xom_status make(struct order *order, struct xom_stub *stubs) {
   xom_leave(guard);
 
   const char *slot;
-  status = xom_pool_store(staging->code, order->size, &stubs->arena, &slot);
+  status = xom_pool_store(staging->code, order->size,
+                          order->whole_pages ? XOM_PAGE : XOM_SLOT_UNIT,
+                          &stubs->arena, &slot);
   xom_wipe(staging->code, order->size);
   for (size_t i = 0; i < order->count && !status; i++) {
     stubs[i].entry = slot + order->offsets[i] + order->templates[i]->entry;

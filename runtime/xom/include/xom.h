@@ -61,11 +61,16 @@ enum xom_enforcement {
   XOM_PROTECTION_KEYS,
   XOM_EPAN,
   XOM_PAGE_TABLES,
+  // These two also shut out debuggers, and clear an interrupted stub's
+  // registers.
+  XOM_KERNEL_DRIVER,
+  XOM_HYPERVISOR,
 };
 
 // What stops a load from a stub, as found by trying one on a dummy page.
 enum xom_enforcement xom_probe(void);
-// "none", "protection keys", "EPAN" or "execute-only page tables".
+// "none", "protection keys", "EPAN", "execute-only page tables", "kernel
+// driver" or "hypervisor".
 const char *xom_enforcement_name(enum xom_enforcement enforcement);
 
 // What xomgen emits.

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/time.h>
 #include <ucontext.h>
+#include <xom.h>
+#include <xom/call.h>
 
 void read_mappings(struct mappings *all) {
   all->file = fopen("/proc/self/maps", "r");
@@ -21,7 +23,8 @@ bool next_mapping(struct mappings *all) {
   }
   CHECK_EQUAL(sscanf(line, "%p-%p %4s", &all->start, &all->end, all->rights),
               3);
-  all->is_stubs = strstr(line, "/memfd:xom (deleted)");
+  all->is_stubs =
+      strstr(line, "/memfd:xom (deleted)") || strstr(line, "/dev/xom");
   return true;
 }
 
@@ -47,23 +50,34 @@ char *find_window(void) {
 static sigjmp_buf recovery;
 static void recover(int number) { siglongjmp(recovery, number); }
 
-bool load_faults(const void *address) {
-  struct sigaction old;
-  sigaction(SIGSEGV, &(struct sigaction){.sa_handler = recover}, &old);
+static bool faults(const void *address, bool call) {
+  struct sigaction old[2], action = {.sa_handler = recover};
+  sigaction(SIGSEGV, &action, &old[0]);
+  sigaction(SIGILL, &action, &old[1]);
   bool faulted = sigsetjmp(recovery, true) != 0;
-  if (!faulted)
+  if (!faulted && call)
+    xom_call(address, 0, 0, 0, 0, 0, 0);
+  else if (!faulted)
     (void)*(const volatile char *)address;
-  sigaction(SIGSEGV, &old, NULL);
+  sigaction(SIGSEGV, &old[0], NULL);
+  sigaction(SIGILL, &old[1], NULL);
   return faulted;
 }
+
+bool load_faults(const void *address) { return faults(address, false); }
+bool call_faults(const void *address) { return faults(address, true); }
+
+bool has_driver(void) { return xom_probe() >= XOM_KERNEL_DRIVER; }
 
 static struct {
   uintptr_t start, end;
 } stubs[64];
 static size_t stub_mappings;
+static bool clears;
 
 void start_storm(void (*handler)(int, siginfo_t *, void *), int flags) {
   stub_mappings = 0;
+  clears = has_driver();
   struct mappings all;
   for (read_mappings(&all); next_mapping(&all);)
     if (all.is_stubs && stub_mappings < sizeof stubs / sizeof *stubs) {
@@ -85,12 +99,17 @@ void stop_storm(void) { setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL); }
 #if defined(__x86_64__)
 #define PC gregs[REG_RIP]
 #define SP gregs[REG_RSP]
+#define CLEARED(registers) false
 #elif defined(__aarch64__)
 #define PC pc
 #define SP sp
+#define CLEARED(r) ((r).pc == (r).regs[30] && !(r).regs[6] && !(r).regs[20])
 #else
 #define PC __gregs[REG_PC]
 #define SP __gregs[REG_SP]
+#define CLEARED(r)                                                             \
+  ((r).PC == (r).__gregs[REG_RA] && !(r).__gregs[REG_A0 + 6] &&                \
+   !(r).__gregs[REG_S2])
 #endif
 
 bool interrupted_stub(const void *context) {
@@ -98,7 +117,7 @@ bool interrupted_stub(const void *context) {
   for (size_t i = 0; i < stub_mappings; i++)
     if (address >= stubs[i].start && address < stubs[i].end)
       return true;
-  return false;
+  return clears && CLEARED(((const ucontext_t *)context)->uc_mcontext);
 }
 
 uintptr_t interrupted_stack(const void *context) {

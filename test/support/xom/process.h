@@ -23,12 +23,18 @@ size_t stub_mapping_bytes(void);
 // The start of the first write-only mapping of stubs, or null.
 char *find_window(void);
 
+// Whether stubs come from /dev/xom.
+bool has_driver(void);
+
 bool load_faults(const void *address);
+// Runs the code with zero for its argument.
+bool call_faults(const void *address);
 
 // Sends this process SIGALRM every 50 microseconds.
 void start_storm(void (*handler)(int, siginfo_t *, void *), int flags);
 void stop_storm(void);
-// For a handler: whether it interrupted a stub older than the storm.
+// For a handler: whether it interrupted a stub older than the storm,
+// or the call of one that the kernel has just cleared.
 bool interrupted_stub(const void *context);
 uintptr_t interrupted_stack(const void *context);
 

@@ -155,6 +155,8 @@ bool holds_traps(const void *code, size_t size) {
 #else
   const uint8_t trap = 0;
 #endif
+  if (has_driver())
+    return call_faults(code);
   size_t lead = (uintptr_t)code % getpagesize();
   char *page = (char *)code - lead;
   CHECK_EQUAL(mprotect(page, lead + size, PROT_READ | PROT_EXEC), 0);

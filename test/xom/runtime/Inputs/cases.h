@@ -48,7 +48,8 @@ uint64_t hold_key(const struct xom_stub *stub, uint64_t rounds);
 void watch_key(unsigned number);
 
 // Whether these bytes of a stub's page are all traps. It lifts the protection
-// for a moment, as any code in the process could.
+// for a moment, as any code in the process could. The driver forbids that, so
+// there it runs the first instruction.
 bool holds_traps(const void *code, size_t size);
 bool is_wiped(const void *entry);
 

@@ -148,7 +148,7 @@ static size_t stub_descriptors(void) {
   for (struct dirent *entry; (entry = readdir(folder));) {
     char target[64] = "";
     readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1);
-    count += strstr(target, "memfd:xom") != NULL;
+    count += strstr(target, "memfd:xom") || strstr(target, "/dev/xom");
   }
   closedir(folder);
   return count;

@@ -8,6 +8,7 @@
 #include <linux/seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -39,6 +40,28 @@ CASE(policy, no_enforcement_means_no_stub) {
   // The arena is still there, and is no way round the option.
   xom_init(0);
   check_refusal(XOM_ERR_UNENFORCED, cause);
+}
+
+// The test puts something else in the device's place.
+CASE(false_device, a_false_device_is_refused) {
+  xom_init(XOM_ALLOW_UNENFORCED);
+  check_refusal(XOM_ERR_SYSTEM, "/dev/xom does not answer");
+  CHECK_EQUAL(xom_probe(), XOM_UNENFORCED);
+  // It has been seen, so its going changes nothing.
+  CHECK_EQUAL(unlink("/dev/xom"), 0);
+  check_refusal(XOM_ERR_SYSTEM, "cannot open /dev/xom");
+}
+
+CASE(device, the_lock_limit_is_no_reason_to_leave_the_device) {
+  enum { LIMIT = 64 << 10 };
+  CHECK_EQUAL(setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){LIMIT, LIMIT}), 0);
+  become_unprivileged();
+  CHECK_EQUAL(xom_init(XOM_ALLOW_SWAP), XOM_OK);
+  struct xom_stub stub;
+  for (unsigned made = 0; try_key(&stub, made) == XOM_OK; made++)
+    CHECK(made < LIMIT / key_template()->code_size);
+  check_refusal(XOM_ERR_LOCK_LIMIT, "/dev/xom have reached RLIMIT_MEMLOCK");
+  CHECK_EQUAL(stub_mapping_bytes(), LIMIT);
 }
 
 static void set_mdwe(void) {

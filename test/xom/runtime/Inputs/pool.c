@@ -148,12 +148,11 @@ CASE(pool, stubs_are_locked_and_not_dumped) {
               -1);
   char line[256];
   FILE *maps = fopen("/proc/self/smaps", "r");
-  while (fgets(line, sizeof line, maps) &&
-         !(strstr(line, "/memfd:xom") && strstr(line, " --x")))
+  while (fgets(line, sizeof line, maps) && !strstr(line, " --xs "))
     continue;
   while (fgets(line, sizeof line, maps) && !strstr(line, "VmFlags:"))
     continue;
-  CHECK(strstr(line, " lo ") && strstr(line, " dd "));
+  CHECK(strstr(line, has_driver() ? " pf " : " lo ") && strstr(line, " dd "));
 }
 
 CASE(limits, many_keys_under_a_small_lock_limit) {
@@ -194,7 +193,8 @@ CASE(pool, other_limits_are_named) {
   setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, old.rlim_max});
   enum xom_status status = xom_init(XOM_ALLOW_UNENFORCED);
   setrlimit(RLIMIT_FSIZE, &old);
-  check_error(status, XOM_ERR_SYSTEM, "RLIMIT_FSIZE");
+  if (!has_driver())
+    check_error(status, XOM_ERR_SYSTEM, "RLIMIT_FSIZE");
 
   // Each step of opening an arena runs out in turn.
   size_t descriptors = open_descriptors();
@@ -216,7 +216,9 @@ CASE(pool, other_limits_are_named) {
 CASE(pool, a_root_folder_without_proc) {
   xom_init(XOM_ALLOW_UNENFORCED);
   make_key(1);
-  bool has_window = find_window();
+  const char *missing = find_window()  ? ""
+                        : has_driver() ? "/dev/xom"
+                                       : "/proc";
   char folder[] = "/tmp/xom-root-XXXXXX";
   CHECK(mkdtemp(folder) && chdir(folder) == 0 && rmdir(folder) == 0);
   if (chroot(".") != 0)
@@ -226,7 +228,7 @@ CASE(pool, a_root_folder_without_proc) {
   // This one needs a mapping of its own.
   uint8_t key[KEY_SIZE] = {0};
   check_error(xom_stub_create(&stub, padded_template(2048), key, KEY_SIZE),
-              has_window ? XOM_OK : XOM_ERR_SYSTEM, has_window ? "" : "/proc");
+              *missing ? XOM_ERR_SYSTEM : XOM_OK, missing);
 }
 
 CASE(pool, a_reused_descriptor_gets_no_key) {

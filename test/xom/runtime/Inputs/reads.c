@@ -104,9 +104,9 @@ static bool folder_shows_key(pid_t process, const char *folder, bool by_chmod) {
   for (size_t i = 0; i < names.gl_pathc; i++) {
     char target[64] = "";
     if (readlink(names.gl_pathv[i], target, sizeof target - 1) < 0 ||
-        !strstr(target, "memfd:xom"))
+        !(strstr(target, "memfd:xom") || strstr(target, "/dev/xom")))
       continue;
-    if (by_chmod)
+    if (by_chmod && strstr(target, "memfd:"))
       chmod(names.gl_pathv[i], S_IRUSR);
     shown |= file_shows_key(names.gl_pathv[i], 0);
   }
@@ -250,6 +250,5 @@ CASE(core, a_core_dump_has_no_key) {
   watch_key(1);
   CHECK(!core_shows_key(core));
   CHECK(core_shows_key(control));
-  // As the manual warns.
-  CHECK(core_shows_key(during_call));
+  CHECK_EQUAL(core_shows_key(during_call), !has_driver());
 }
