@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
 if(xom IN_LIST REGVAULT_COMPONENTS)
+  add_subdirectory(guests)
   add_subdirectory(runtime)
 endif()

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Support for libxom's tests."""
