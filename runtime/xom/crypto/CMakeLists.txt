@@ -15,7 +15,7 @@ function(add_variants name source)
   endforeach()
 endfunction()
 
-set(chacha_x86_64 avx2=avx2,bmi,bmi2 ssse3=ssse3)
+set(chacha_x86_64 avx512=avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2 avx2=avx2,bmi,bmi2 ssse3=ssse3)
 set(chacha_aarch64 neon)
 set(chacha_riscv64 zvkb=v,zvkb,zbb rvv=v)
 add_variants(chacha chacha/stub.c ${chacha_${XOM_ARCH}})

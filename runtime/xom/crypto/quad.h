@@ -5,7 +5,7 @@
 #ifndef XOM_CRYPTO_QUAD_H
 #define XOM_CRYPTO_QUAD_H
 
-#include <xom/stub.h>
+#include "tag.h"
 
 #if defined(__riscv) && !defined(__riscv_vector)
 #define QUAD_IN_WORDS
@@ -21,6 +21,28 @@ static inline quad quad_load(const void *from) {
   return value;
 }
 
+struct halves {
+  uint64_t low, high;
+};
+
+// Fewer than 16 bytes, padded with zeros. Nothing past them is read.
+static inline struct halves load_ragged(const uint8_t *from, size_t len) {
+#ifndef __riscv
+  if (len >= 8)
+    return (struct halves){load64(from),
+                           load64(from + len - 8) >> 8 >> 8 * (15 - len)};
+#endif
+  struct halves value = {0};
+#pragma nounroll
+  while (len) {
+#ifdef __riscv
+    value.high = value.high << 8 | value.low >> 56;
+#endif
+    value.low = value.low << 8 | from[--len];
+  }
+  return value;
+}
+
 #ifdef QUAD_IN_WORDS
 #define QUAD_MARK(mark, value) ((quad){mark((value)[0]), mark((value)[1])})
 #define quad_secret(offset)                                                    \
@@ -32,6 +54,8 @@ static inline quad quad_load(const void *from) {
 #define quad_secret xom_secret128_here
 #define quad_constant xom_const128_here
 #endif
+
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 // Two words as a half of a quad.
 #define PAIR(first, second) ((uint64_t)(second) << 32 | (first))

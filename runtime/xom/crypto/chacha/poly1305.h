@@ -10,7 +10,8 @@
 typedef unsigned __int128 uint128;
 
 struct poly {
-  // The sum is h0 + 2^64 h1 + 2^128 h2 modulo 2^130 - 5, with h2 below 8.
+  // The sum is h0 + 2^64 h1 + 2^128 h2 modulo 2^130 - 5. Between blocks, h2 is
+  // at most 4.
   uint64_t h0, h1, h2;
   uint64_t r0, r1;
 };
@@ -29,18 +30,21 @@ static inline void poly_add(struct poly *p, uint64_t low, uint64_t high,
   p->h2 = __builtin_addcll(p->h2, top, carry, &carry);
 }
 
-// r1 is a multiple of 4 and 2^130 is 5, so 2^128 r1 is 5 (r1 / 4).
+// h = (h + block) r. r1 is a multiple of 4 and 2^130 is 5, so 2^128 r1 is
+// 5 (r1 / 4). Blocks wait on each other, so the carry from d0 is left to the
+// end, and the top of d1 is folded back without it.
 static inline void poly_block(struct poly *p, uint64_t low, uint64_t high) {
   poly_add(p, low, high, 1);
   uint64_t folded_r1 = p->r1 + (p->r1 >> 2);
-  uint128 d0 = (uint128)p->h0 * p->r0 + (uint128)p->h1 * folded_r1;
-  uint128 d1 = (uint128)p->h0 * p->r1 + (uint128)p->h1 * p->r0 +
-               (p->h2 * folded_r1 + (uint64_t)(d0 >> 64));
-  uint64_t d2 = p->h2 * p->r0 + (uint64_t)(d1 >> 64);
+  uint128 d0 = (uint128)p->h0 * p->r0, d1 = (uint128)p->h0 * p->r1;
+  d1 += (uint128)p->h1 * p->r0;
+  d0 += (uint128)p->h1 * folded_r1;
   p->h0 = d0;
-  p->h1 = d1;
+  unsigned long long carry;
+  p->h1 = __builtin_addcll(d1, p->h2 * folded_r1, 0, &carry);
+  uint64_t d2 = __builtin_addcll(d1 >> 64, p->h2 * p->r0, carry, &carry);
   p->h2 = d2 & 3;
-  poly_add(p, (d2 & ~3ull) + (d2 >> 2), 0, 0);
+  poly_add(p, (d2 & ~3ull) + (d2 >> 2), d0 >> 64, 0);
 }
 
 // Absorbs public bytes, padded with zeros to a multiple of 16. Returns where it
@@ -48,17 +52,10 @@ static inline void poly_block(struct poly *p, uint64_t low, uint64_t high) {
 static inline const uint8_t *poly_absorb(struct poly *p, const uint8_t *in,
                                          const uint8_t *end) {
   for (; in < end; in += 16) {
-    uint64_t low = 0, high = 0;
-    if (__builtin_expect(end - in >= 16, 1)) {
-      low = load64(in);
-      high = load64(in + 8);
-    } else {
-      for (const uint8_t *byte = end; byte != in;) {
-        high = high << 8 | low >> 56;
-        low = low << 8 | *--byte;
-      }
-    }
-    poly_block(p, low, high);
+    struct halves block = __builtin_expect(end - in >= 16, 1)
+                              ? (struct halves){load64(in), load64(in + 8)}
+                              : load_ragged(in, xom_pin(end - in));
+    poly_block(p, block.low, block.high);
   }
   return in;
 }

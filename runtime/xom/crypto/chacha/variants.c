@@ -4,8 +4,9 @@
 
 #if defined(__x86_64__)
 #include "chacha_avx2.h"
+#include "chacha_avx512.h"
 #include "chacha_ssse3.h"
-#define VARIANTS(X) X(avx2) X(ssse3)
+#define VARIANTS(X) X(avx512) X(avx2) X(ssse3)
 #elif defined(__aarch64__)
 #include "chacha_neon.h"
 #define VARIANTS(X) X(neon)
