@@ -43,30 +43,28 @@ static enum xom_status run_in_pieces(const struct xom_key *key,
   return status;
 }
 
-static inline enum xom_status run(const struct xom_key *key,
-                                  struct aead_job *job) {
+INLINE enum xom_status run(const struct xom_key *key, struct aead_job *job) {
   return XOM_RESTARTS ? run_in_pieces(key, job)
                       : job_status(run_job(key, job->flags, job));
 }
 
-static inline __attribute__((always_inline)) enum xom_status
-run_to_tag(const struct xom_key *key, struct aead_job *job,
-           struct user_tag tag) {
+INLINE enum xom_status run_to_tag(const struct xom_key *key,
+                                  struct aead_job *job, struct user_tag tag) {
   uint8_t spare[MAX_TAG_LEN];
   job->flags |= tag.flags;
   job->tag = begin_tag(tag, TAG_LEN, spare);
   return end_tag(run(key, job), tag, job->tag, spare);
 }
 
-static inline __attribute__((always_inline)) enum xom_status
-whole_message(const struct xom_key *key, const void *nonce, size_t nonce_len,
-              const void *aad, size_t aad_len, const void *in, void *out,
-              size_t len, struct user_tag tag, const char *call) {
+INLINE enum xom_status whole_message(const struct xom_key *key,
+                                     const void *nonce, size_t nonce_len,
+                                     const void *aad, size_t aad_len,
+                                     const void *in, void *out, size_t len,
+                                     struct user_tag tag, const char *call) {
   TRY(check_kind(key, KIND_AEAD, call));
   const struct algorithm *algorithm = key->algorithm;
   TRY(check_iv(algorithm, nonce, nonce_len));
-  TRY(check_length(algorithm, 0, aad_len));
-  TRY(check_pointer(aad, aad_len));
+  TRY(check_input(algorithm, 0, aad, aad_len));
   TRY(check_text(algorithm, 0, in, out, len));
   TRY(check_tag(algorithm, tag));
   struct aead_job job = {.in = in,
@@ -104,7 +102,7 @@ enum xom_status xom_open(const struct xom_key *key, const void *nonce,
 }
 
 // A job that goes on from where the stream stands, with what is pending.
-static inline struct aead_job next_job(const struct xom_stream *stream) {
+INLINE struct aead_job next_job(const struct xom_stream *stream) {
   return (struct aead_job){.nonce = stream->iv,
                            .nonce_len = stream->iv_len,
                            .prefix = stream->pending,
@@ -115,8 +113,8 @@ static inline struct aead_job next_job(const struct xom_stream *stream) {
                            .text_total = stream->crypt_total};
 }
 
-static inline enum xom_status run_and_suspend(struct xom_stream *stream,
-                                              struct aead_job *job) {
+INLINE enum xom_status run_and_suspend(struct xom_stream *stream,
+                                       struct aead_job *job) {
   job->flags |= JOB_SUSPEND;
   job->suspend = &stream->state.aead[stream->turn ^= 1];
   TRY(new_serial(job->suspend->serial));
@@ -145,13 +143,13 @@ enum xom_status xom_aead_crypt(struct xom_stream *stream, const uint8_t *in,
     job.prefix_len = 0;
     return run(stream->key, &job);
   }
-  job.flags |= ahead ? JOB_AHEAD : 0;
+  job.flags |= ahead * JOB_AHEAD;
   stream->pending_len = 0;
   return run_and_suspend(stream, &job);
 }
 
 enum xom_status xom_aead_finish(struct xom_stream *stream,
-                                struct user_tag tag) {
+                                const struct user_tag *tag) {
   struct aead_job job = next_job(stream);
-  return run_to_tag(stream->key, &job, tag);
+  return run_to_tag(stream->key, &job, *tag);
 }

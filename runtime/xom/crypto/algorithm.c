@@ -126,9 +126,8 @@ enum xom_status xom_key_new_variant(struct xom_key **key,
   if (!xom_algorithm_name(number))
     return xom_fail(XOM_ERR_ARGUMENT, "%d is not an algorithm", number);
   const struct algorithm *algorithm = &algorithms[number];
-  if (!in_range(algorithm->key_len, bytes_len))
-    return xom_bad_length(XOM_ERR_KEY_LENGTH, algorithm, "a key",
-                          algorithm->key_len, bytes_len);
+  TRY(check_range(XOM_ERR_KEY_LENGTH, algorithm, "a key", algorithm->key_len,
+                  bytes_len));
   TRY(check_pointer(bytes, bytes_len));
   if (algorithm->kind == KIND_XTS && halves_equal(bytes, bytes_len))
     return xom_fail(XOM_ERR_WEAK_KEY, "the halves of an XTS key must differ");

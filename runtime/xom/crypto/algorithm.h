@@ -52,9 +52,11 @@ struct xom_key {
   atomic_size_t references;
 };
 
-static inline size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
+#define INLINE static inline __attribute__((always_inline))
 
-static inline bool in_range(struct range range, uint64_t value) {
+INLINE size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
+
+INLINE bool in_range(struct range range, uint64_t value) {
   return value >= range.min && value <= range.max;
 }
 
@@ -72,65 +74,80 @@ xom_bad_length(enum xom_status status, const struct algorithm *algorithm,
 __attribute__((cold)) enum xom_status xom_bad_key(const struct xom_key *key,
                                                   const char *call);
 
-static inline enum xom_status check_kind(const struct xom_key *key,
-                                         unsigned kinds, const char *call) {
-  return key && key->algorithm->kind & kinds ? XOM_OK : xom_bad_key(key, call);
+// Tells the compiler that a refused call does not go on.
+INLINE enum xom_status refuse(enum xom_status status) {
+  __builtin_assume(status != XOM_OK);
+  return status;
 }
 
-static inline enum xom_status check_pointer(const void *bytes, size_t len) {
-  return bytes || !len ? XOM_OK
-                       : xom_fail(XOM_ERR_ARGUMENT,
-                                  "a null pointer is given for %zu bytes", len);
+INLINE enum xom_status check_kind(const struct xom_key *key, unsigned kinds,
+                                  const char *call) {
+  return key && key->algorithm->kind & kinds ? XOM_OK
+                                             : refuse(xom_bad_key(key, call));
 }
 
-static inline enum xom_status check_direction(enum xom_direction direction) {
-  return direction == XOM_ENCRYPT || direction == XOM_DECRYPT
+INLINE enum xom_status check_pointer(const void *bytes, size_t len) {
+  if (__builtin_expect(!bytes, 0) && len)
+    return refuse(xom_fail(XOM_ERR_ARGUMENT,
+                           "a null pointer is given for %zu bytes", len));
+  return XOM_OK;
+}
+
+INLINE enum xom_status check_direction(enum xom_direction direction) {
+  if (direction == XOM_ENCRYPT || direction == XOM_DECRYPT)
+    return XOM_OK;
+  return refuse(xom_fail(XOM_ERR_ARGUMENT, "%d is not a direction", direction));
+}
+
+INLINE enum xom_status check_range(enum xom_status error,
+                                   const struct algorithm *algorithm,
+                                   const char *what, struct range range,
+                                   uint64_t len) {
+  return in_range(range, len)
              ? XOM_OK
-             : xom_fail(XOM_ERR_ARGUMENT, "%d is not a direction", direction);
+             : refuse(xom_bad_length(error, algorithm, what, range, len));
 }
 
-static inline enum xom_status check_iv(const struct algorithm *algorithm,
-                                       const void *iv, size_t len) {
-  if (!in_range(algorithm->iv_len, len))
-    return xom_bad_length(XOM_ERR_IV_LENGTH, algorithm, "an IV",
-                          algorithm->iv_len, len);
+INLINE enum xom_status check_iv(const struct algorithm *algorithm,
+                                const void *iv, size_t len) {
+  TRY(check_range(XOM_ERR_IV_LENGTH, algorithm, "an IV", algorithm->iv_len,
+                  len));
   return check_pointer(iv, len);
 }
 
 // `len` more bytes of a message that has `before` already.
-static inline enum xom_status check_length(const struct algorithm *algorithm,
-                                           uint64_t before, size_t len) {
-  uint64_t total = before + len < len ? UINT64_MAX : before + len;
-  return in_range(algorithm->message_len, total)
-             ? XOM_OK
-             : xom_bad_length(XOM_ERR_MESSAGE_LENGTH, algorithm, "a message",
-                              algorithm->message_len, total);
+INLINE enum xom_status check_input(const struct algorithm *algorithm,
+                                   uint64_t before, const void *in,
+                                   size_t len) {
+  TRY(check_range(XOM_ERR_MESSAGE_LENGTH, algorithm, "a message",
+                  algorithm->message_len,
+                  before + len < len ? UINT64_MAX : before + len));
+  return check_pointer(in, len);
 }
 
-static inline enum xom_status check_text(const struct algorithm *algorithm,
-                                         uint64_t before, const void *in,
-                                         const void *out, size_t len) {
-  TRY(check_length(algorithm, before, len));
-  TRY(check_pointer(in, len));
+INLINE enum xom_status check_text(const struct algorithm *algorithm,
+                                  uint64_t before, const void *in,
+                                  const void *out, size_t len) {
+  TRY(check_input(algorithm, before, in, len));
   TRY(check_pointer(out, len));
   uintptr_t distance = (uintptr_t)in - (uintptr_t)out;
   if (distance && (distance < len || -distance < len))
-    return xom_fail(XOM_ERR_ARGUMENT, "the input and output overlap in part");
+    return refuse(
+        xom_fail(XOM_ERR_ARGUMENT, "the input and output overlap in part"));
   return XOM_OK;
 }
 
 // Like xom_wipe, but inline: for small buffers of a fixed size.
-static inline void wipe(void *bytes, size_t len) {
+INLINE void wipe(void *bytes, size_t len) {
   memset(bytes, 0, len);
   __asm__ volatile("" : : "r"(bytes) : "memory");
 }
 
-static inline uint64_t run_job(const struct xom_key *key, uint64_t flags,
-                               void *job) {
+INLINE uint64_t run_job(const struct xom_key *key, uint64_t flags, void *job) {
   return xom_run(key->entry[flags & JOB_DECRYPT], job);
 }
 
-static inline enum xom_status job_status(uint64_t result) {
+INLINE enum xom_status job_status(uint64_t result) {
   if (result == JOB_DONE)
     return XOM_OK;
   return result == JOB_BAD_CHECKPOINT ? XOM_ERR_CHECKPOINT : XOM_ERR_MISMATCH;
@@ -144,13 +161,12 @@ struct user_tag {
   size_t len;
 };
 
-static inline enum xom_status check_tag(const struct algorithm *algorithm,
-                                        struct user_tag tag) {
+INLINE enum xom_status check_tag(const struct algorithm *algorithm,
+                                 struct user_tag tag) {
   bool writes = tag.flags & JOB_WRITE_TAG;
   struct range lens = {writes ? 1 : MIN_CHECKED_TAG_LEN, algorithm->tag_len};
-  if (!in_range(lens, tag.len))
-    return xom_bad_length(XOM_ERR_TAG_LENGTH, algorithm,
-                          writes ? "a tag" : "a tag to check", lens, tag.len);
+  TRY(check_range(XOM_ERR_TAG_LENGTH, algorithm,
+                  writes ? "a tag" : "a tag to check", lens, tag.len));
   return check_pointer(writes ? tag.out : tag.expected, tag.len);
 }
 
@@ -159,8 +175,8 @@ extern const uint8_t xom_tag_masks[2 * MAX_TAG_LEN];
 
 // A stub handles only whole tags, and must not write over its input before a
 // restart. So it gets `spare` in place of the caller's tag when need be.
-static inline struct job_tag begin_tag(struct user_tag tag, size_t whole_len,
-                                       uint8_t spare[MAX_TAG_LEN]) {
+INLINE struct job_tag begin_tag(struct user_tag tag, size_t whole_len,
+                                uint8_t spare[MAX_TAG_LEN]) {
   if (tag.flags & JOB_WRITE_TAG)
     return (struct job_tag){
         .out = tag.len == whole_len && !XOM_RESTARTS ? tag.out : spare};
@@ -173,10 +189,10 @@ static inline struct job_tag begin_tag(struct user_tag tag, size_t whole_len,
                           .mask = xom_tag_masks + MAX_TAG_LEN - tag.len};
 }
 
-static inline enum xom_status end_tag(enum xom_status status,
-                                      struct user_tag tag, struct job_tag used,
-                                      uint8_t spare[MAX_TAG_LEN]) {
-  if (used.out == spare && status == XOM_OK) {
+INLINE enum xom_status end_tag(enum xom_status status, struct user_tag tag,
+                               struct job_tag used,
+                               uint8_t spare[MAX_TAG_LEN]) {
+  if (tag.flags & JOB_WRITE_TAG && used.out == spare && status == XOM_OK) {
     memcpy(tag.out, spare, tag.len);
     wipe(spare, MAX_TAG_LEN);
   }

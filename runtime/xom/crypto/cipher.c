@@ -23,7 +23,7 @@ static void run_in_pieces(const struct xom_key *key, struct cipher_job job) {
   xom_wipe(copy, copied);
 }
 
-static inline void run(const struct xom_key *key, struct cipher_job job) {
+INLINE void run(const struct xom_key *key, struct cipher_job job) {
   if (XOM_RESTARTS)
     run_in_pieces(key, job);
   else

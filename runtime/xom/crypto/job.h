@@ -87,20 +87,20 @@ struct aead_job {
 struct checkpoint {
   uint8_t state[32];
   uint8_t iv[16];
+  // As in a sealed_state.
+  uint8_t serial[16];
 };
 
-// HMAC. The stub hashes `in` and then `tail`, and ends as `flags` say.
+// HMAC. The stub hashes `in`, and seals its state or makes the tag.
 struct hmac_job {
-  // Both lengths are multiples of 64. With JOB_FINISH, `tail` has the padding.
-  const uint8_t *in, *tail;
-  size_t len, tail_len;
+  const uint8_t *in;
+  // Whole blocks, except with JOB_FINISH.
+  size_t len;
   // Offset of in[0] in the message.
   uint64_t position;
   uint64_t flags;
   const struct checkpoint *resume;
   struct checkpoint *suspend;
-  // 16 bytes each.
-  const uint8_t *resume_serial, *suspend_serial;
   struct job_tag tag;
 };
 

@@ -15,7 +15,7 @@ enum xom_status xom_stream_new(struct xom_stream **stream) {
 }
 
 // Wipes what a message leaves that may be secret: key stream, and HMAC's input.
-static inline void end_message(struct xom_stream *stream) {
+INLINE void end_message(struct xom_stream *stream) {
   if (stream->phase == PHASE_CRYPT)
     wipe(stream->key_stream, sizeof stream->key_stream);
   else if (stream->phase == PHASE_ABSORB && stream->pending_used)
@@ -32,7 +32,7 @@ void xom_stream_free(struct xom_stream *stream) {
 }
 
 // Most messages keep the last one's key, and skip the shared count.
-static void set_key(struct xom_stream *stream, struct xom_key *key) {
+INLINE void set_key(struct xom_stream *stream, struct xom_key *key) {
   struct xom_key *old = stream->key;
   if (old != key) {
     stream->key = xom_key_ref(key);
@@ -68,23 +68,25 @@ enum xom_status xom_stream_start(struct xom_stream *stream, struct xom_key *key,
   // With a fixed size, the stores are those that a stub's loads can follow.
   if (iv_len == 12)
     memcpy(stream->iv, iv, 12);
+  else if (iv_len == 16)
+    memcpy(stream->iv, iv, 16);
   else if (iv_len)
     memcpy(stream->iv, iv, iv_len);
   return XOM_OK;
 }
 
-static enum xom_status check_stream(const struct xom_stream *stream,
+INLINE enum xom_status check_stream(const struct xom_stream *stream,
                                     unsigned kinds, const char *call) {
   TRY(check_pointer(stream, sizeof *stream));
   if (stream->phase == PHASE_IDLE)
-    return xom_fail(XOM_ERR_STATE,
-                    "%s needs a message in progress; call xom_stream_start",
-                    call);
+    return refuse(xom_fail(
+        XOM_ERR_STATE, "%s needs a message in progress; call xom_stream_start",
+        call));
   return check_kind(stream->key, kinds, call);
 }
 
 // Work that failed part-way leaves a message that cannot go on.
-static enum xom_status end_on_failure(struct xom_stream *stream,
+INLINE enum xom_status end_on_failure(struct xom_stream *stream,
                                       enum xom_status status) {
   if (status != XOM_OK)
     end_message(stream);
@@ -98,9 +100,10 @@ static enum xom_status absorb_blocks(struct xom_stream *stream,
              : xom_aead_absorb(stream, in, len);
 }
 
-static inline void append(struct xom_stream *stream, const uint8_t *in,
-                          size_t len) {
-  if (len)
+INLINE void append(struct xom_stream *stream, const uint8_t *in, size_t len) {
+  if (len == 1)
+    stream->pending[stream->pending_len] = *in;
+  else if (len)
     memcpy(stream->pending + stream->pending_len, in, len);
   stream->pending_len += len;
   if (stream->pending_used < stream->pending_len)
@@ -125,8 +128,8 @@ feed_past_capacity(struct xom_stream *stream, const uint8_t *in, size_t len) {
 }
 
 // Authenticates `len` bytes, at once or when more have come.
-static inline enum xom_status feed(struct xom_stream *stream, const uint8_t *in,
-                                   size_t len) {
+INLINE enum xom_status feed(struct xom_stream *stream, const uint8_t *in,
+                            size_t len) {
   if (len > PENDING_CAPACITY - stream->pending_len)
     return feed_past_capacity(stream, in, len);
   append(stream, in, len);
@@ -138,8 +141,7 @@ enum xom_status xom_stream_absorb(struct xom_stream *stream, const void *in,
   TRY(check_stream(stream, KIND_AEAD | KIND_HMAC, __func__));
   if (stream->phase != PHASE_ABSORB)
     return xom_fail(XOM_ERR_STATE, "associated data must precede the text");
-  TRY(check_length(stream->key->algorithm, stream->absorb_total, len));
-  TRY(check_pointer(in, len));
+  TRY(check_input(stream->key->algorithm, stream->absorb_total, in, len));
   stream->absorb_total += len;
   return end_on_failure(stream, feed(stream, in, len));
 }
@@ -169,7 +171,16 @@ static enum xom_status use_key_stream(struct xom_stream *stream,
   return authenticates && !decrypts ? feed(stream, out, len) : XOM_OK;
 }
 
-static enum xom_status crypt_text(struct xom_stream *stream, const uint8_t *in,
+// TLS 1.3, known by the length of its header, encrypts each record's type in a
+// call of its own. Making that byte's key stream early saves a job.
+INLINE bool expects_more(const struct xom_stream *stream, size_t len) {
+  enum { TLS13_HEADER_LEN = 5 };
+  return stream->absorb_total == TLS13_HEADER_LEN &&
+         !(stream->flags & JOB_DECRYPT) &&
+         stream->crypt_total + len < stream->key->algorithm->message_len.max;
+}
+
+INLINE enum xom_status crypt_text(struct xom_stream *stream, const uint8_t *in,
                                   uint8_t *out, size_t len) {
   const struct algorithm *algorithm = stream->key->algorithm;
   size_t head = min_size(len, stream->key_stream_len);
@@ -181,9 +192,7 @@ static enum xom_status crypt_text(struct xom_stream *stream, const uint8_t *in,
   size_t whole = len - head - tail;
   bool ahead = tail;
   if (algorithm->kind == KIND_AEAD) {
-    // TLS 1.3 follows each record that it encrypts with one more byte.
-    ahead |= !(stream->flags & JOB_DECRYPT) &&
-             stream->crypt_total + whole < algorithm->message_len.max;
+    ahead |= expects_more(stream, whole);
     TRY(xom_aead_crypt(stream, in + head, out + head, whole, ahead));
   } else {
     xom_cipher_crypt(stream, in + head, out + head, whole, ahead);
@@ -224,7 +233,7 @@ enum xom_status xom_stream_crypt(struct xom_stream *stream, const void *in,
   return end_on_failure(stream, crypt_text(stream, in, out, len));
 }
 
-static enum xom_status finish(struct xom_stream *stream, struct user_tag tag,
+INLINE enum xom_status finish(struct xom_stream *stream, struct user_tag tag,
                               const char *call) {
   TRY(check_stream(stream, KIND_AEAD | KIND_HMAC, call));
   const struct algorithm *algorithm = stream->key->algorithm;
@@ -234,8 +243,8 @@ static enum xom_status finish(struct xom_stream *stream, struct user_tag tag,
     return xom_fail(XOM_ERR_STATE, "%s cannot end a message that is being %s",
                     call, decrypts ? "decrypted" : "encrypted");
   enum xom_status status = algorithm->kind == KIND_HMAC
-                               ? xom_hmac_finish(stream, tag)
-                               : xom_aead_finish(stream, tag);
+                               ? xom_hmac_finish(stream, &tag)
+                               : xom_aead_finish(stream, &tag);
   end_message(stream);
   return status;
 }

@@ -12,18 +12,13 @@ enum phase { PHASE_IDLE, PHASE_ABSORB, PHASE_CRYPT };
 
 // A multiple of every block length. Short inputs wait here for the next job,
 // which is cheaper than sealing the state once more.
-enum { PENDING_CAPACITY = 1024 };
-
-struct hmac_state {
-  struct checkpoint checkpoint;
-  uint8_t serial[16];
-};
+enum { PENDING_CAPACITY = 4096 };
 
 struct xom_stream {
   struct xom_key *key;
   enum phase phase;
   // JOB_DECRYPT, and JOB_RESUME once `state` is set.
-  uint64_t flags;
+  uint8_t flags;
   // What xom_stream_absorb and xom_stream_crypt have been given.
   uint64_t absorb_total, crypt_total;
   // What HMAC's jobs have been given.
@@ -31,7 +26,7 @@ struct xom_stream {
   union {
     // A job resumes from aead[turn], and suspends to the other.
     struct sealed_state aead[2];
-    struct hmac_state hmac;
+    struct checkpoint hmac;
   } state;
   unsigned turn;
   size_t iv_len, pending_len;
@@ -42,7 +37,7 @@ struct xom_stream {
   uint8_t key_stream[MAX_BLOCK_LEN];
   uint8_t iv[MAX_IV_LEN];
   // Not yet authenticated. Padding may follow it.
-  uint8_t pending[PENDING_CAPACITY + 2 * MAX_BLOCK_LEN];
+  uint8_t pending[PENDING_CAPACITY + 16];
 };
 
 // What each kind of algorithm does for a stream:
@@ -56,10 +51,12 @@ enum xom_status xom_aead_absorb(struct xom_stream *stream, const uint8_t *in,
                                 size_t len);
 enum xom_status xom_aead_crypt(struct xom_stream *stream, const uint8_t *in,
                                uint8_t *out, size_t len, bool ahead);
-enum xom_status xom_aead_finish(struct xom_stream *stream, struct user_tag tag);
+enum xom_status xom_aead_finish(struct xom_stream *stream,
+                                const struct user_tag *tag);
 enum xom_status xom_hmac_absorb(struct xom_stream *stream, const uint8_t *in,
                                 size_t len);
-enum xom_status xom_hmac_finish(struct xom_stream *stream, struct user_tag tag);
+enum xom_status xom_hmac_finish(struct xom_stream *stream,
+                                const struct user_tag *tag);
 
 #pragma GCC visibility pop
 

@@ -28,8 +28,10 @@ static inline struct state four_rounds(struct state state, quad words) {
 }
 
 static inline quad next_words(const quad block[4]) {
-  quad sum = add_words(_mm_sha256msg1_epu32(block[0], block[1]),
-                       _mm_alignr_epi8(block[3], block[2], 4));
+  // Left to itself, the compiler makes two slower shuffles of this one.
+  quad middle = block[3];
+  __asm__("palignr $4, %1, %0" : "+x"(middle) : "x"(block[2]));
+  quad sum = add_words(_mm_sha256msg1_epu32(block[0], block[1]), middle);
   return quad_pin(_mm_sha256msg2_epu32(sum, block[3]));
 }
 

@@ -19,6 +19,8 @@ static struct xom_stream *after_piece(struct xom_key *key, const uint8_t *in) {
   bool aead = key->algorithm->kind == KIND_AEAD;
   OK(xom_stream_new(&stream));
   OK(xom_stream_start(stream, key, XOM_ENCRYPT, nonce, aead ? 12 : 0));
+  if (aead)
+    OK(xom_stream_absorb(stream, in, 5));
   OK(aead ? xom_stream_crypt(stream, in, output, PIECE)
           : xom_stream_absorb(stream, in, PIECE));
   CHECK(stream->flags & JOB_RESUME);
@@ -39,8 +41,8 @@ static void expect_from_copy(enum xom_status wanted,
   xom_stream_free(copy);
 }
 
-static void expect_refused(struct xom_stream *stream, struct hmac_state state) {
-  struct hmac_state right = stream->state.hmac;
+static void expect_refused(struct xom_stream *stream, struct checkpoint state) {
+  struct checkpoint right = stream->state.hmac;
   stream->state.hmac = state;
   expect_from_copy(XOM_ERR_CHECKPOINT, stream);
   stream->state.hmac = right;
@@ -49,17 +51,17 @@ static void expect_refused(struct xom_stream *stream, struct hmac_state state) {
 
 static void checkpoints(enum xom_algorithm algorithm, struct xom_key *key) {
   struct xom_stream *stream = after_piece(key, text);
-  struct hmac_state first = stream->state.hmac;
+  struct checkpoint first = stream->state.hmac;
   for (size_t byte = 0; byte < sizeof first; byte++) {
-    struct hmac_state edited = first;
+    struct checkpoint edited = first;
     ((uint8_t *)&edited)[byte] ^= 1 << random_below(8);
     expect_refused(stream, edited);
   }
 
   // From another message at the same position, and from another key.
   struct xom_stream *other = after_piece(key, text + 1);
-  struct hmac_state swapped = first;
-  swapped.checkpoint = other->state.hmac.checkpoint;
+  struct checkpoint swapped = other->state.hmac;
+  memcpy(swapped.serial, first.serial, sizeof first.serial);
   expect_refused(stream, swapped);
   xom_stream_free(other);
   struct xom_key *other_key =
@@ -90,7 +92,7 @@ static void fresh_masks(enum xom_algorithm algorithm, struct xom_key *key) {
     struct xom_stream *stream = after_piece(key, text);
     memcpy(sealed[i],
            is_aead(algorithm) ? stream->state.aead[stream->turn].bytes
-                              : stream->state.hmac.checkpoint.state,
+                              : stream->state.hmac.state,
            sizeof *sealed);
     xom_stream_free(stream);
     if (child == 0)
