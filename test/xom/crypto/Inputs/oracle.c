@@ -70,6 +70,9 @@ static void set_message(size_t len) {
     set_random(AAD, random_below(random_below(4)   ? 33
                                  : random_below(4) ? 600
                                                    : 2200));
+    // TLS 1.3's has a path of its own.
+    if (!random_below(3))
+      set_random(AAD, 5);
     header.len[TAG] = random_below(4) ? 16 : 4 + random_below(12);
   }
   if (named(algorithm, "gcm") && !random_below(4))

@@ -25,6 +25,9 @@ SOURCES = [
         for bits in (128, 256)
         for mode, path in (
             ("ctr", "CTR/aes-{}-ctr.txt"),
+            ("ctr", "ECB/ECBKeySbox{}.rsp"),
+            ("ctr", "ECB/ECBVarKey{}.rsp"),
+            ("ctr", "ECB/ECBVarTxt{}.rsp"),
             ("xts", "XTS/tweak-128hexstr/XTSGenAES{}.rsp"),
             ("xts", "XTS/tweak-dataunitseqno/XTSGenAES{}.rsp"),
             ("gcm", "GCM/gcmEncryptExtIV{}.rsp"),
@@ -34,16 +37,27 @@ SOURCES = [
     ("chacha20-poly1305", "ciphers/ChaCha20Poly1305/boringssl.txt"),
     ("chacha20-poly1305", "ciphers/ChaCha20Poly1305/openssl.txt"),
     ("hmac-sha256", "HMAC/rfc-4231-sha256.txt"),
+    ("hmac-sha256", "KDF/nist-800-108-KBKDF-CTR.txt"),
 ]
 
 
+def paragraphs(path: str) -> Iterator[Record]:
+    for paragraph in files("cryptography_vectors").joinpath(path).read_text().split("\n\n"):
+        lines = (line.partition("=") for line in reversed(paragraph.splitlines()))
+        yield {name.strip().lower(): value.strip() for name, _, value in lines}
+
+
 def records(path: str) -> Iterator[Record]:
-    text = files("cryptography_vectors").joinpath(path).read_text()
-    for paragraph in text.split("\n\n"):
-        lines = (line.partition("=") for line in paragraph.splitlines())
-        record = {name.strip().lower(): value.strip() for name, _, value in lines}
+    """The package has no CAVP file for CTR or HMAC, so ECB and a key derivation stand in."""
+    function = ""
+    for record in paragraphs(path):
+        function = record.get("[prf", function)
+        if "ki" in record and function == "HMAC_SHA256]":
+            yield {"key": record["ki"], "msg": record["instring"], "md": record["ko"][:64]}
+        elif "key" in record and "/ECB/" in path:
+            yield record | {"iv": record["plaintext"], "plaintext": "00" * 16}
         # XTS is also defined for parts of a byte; libxom's lengths are in bytes.
-        if "key" in record and int(record.get("dataunitlen", 0)) % 8 == 0:
+        elif "key" in record and int(record.get("dataunitlen", 0)) % 8 == 0:
             yield record
 
 
@@ -67,7 +81,7 @@ def main() -> None:
     args = parser.parse_args()
     for algorithm, path in SOURCES:
         if args.only in algorithm:
-            step = args.every if path.endswith(".rsp") else 1
+            step = args.every if path.endswith(".rsp") or "nist" in path else 1
             for record in islice(records(path), 0, None, step):
                 sys.stdout.buffer.write(encode(algorithm, record))
 
