@@ -2,7 +2,9 @@
 // Times libxom and OpenSSL on whole messages, and prints a line for each cell:
 // what it is, then the nanoseconds of each side.
 //
-//   measure one-shot|stream ALGORITHM[:VARIANT] SIZE...
+//   measure INTERFACE ALGORITHM[:VARIANT] SIZE...
+//
+// The interfaces are those of suite.py. `provider` loads the file $XOM_CONF.
 
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
@@ -15,24 +17,27 @@
 
 // The sides take turns in short rounds and the best round counts, so that other
 // load on the machine reaches both or neither.
-enum { ROUNDS = 15, ROUND_NS = 1000000 };
-// A TLS 1.2 record's.
-enum { AAD_LEN = 13 };
+enum { ROUNDS = 25, ROUND_NS = 500000 };
+enum { TLS12_AAD_LEN = 13, TLS13_AAD_LEN = 5 };
 enum { MAX_SIZE = 1 << 20, PAGE = 4096 };
 
 static enum xom_algorithm algorithm;
 static const char *variant;
 static bool aead, hmac, encrypts;
-static uint8_t key_bytes[64], iv[16], aad[AAD_LEN], tag[32];
-static size_t key_len, iv_len, tag_len, size;
+static uint8_t key_bytes[64], iv[16], aad[TLS12_AAD_LEN], tag[32];
+static size_t key_len, iv_len, tag_len, size, aad_len = TLS12_AAD_LEN;
+// The bytes after `size` that encryption is given in a call of their own.
+static size_t extra;
 static uint8_t *in, *out;
 
 static struct xom_key *key;
 static struct xom_stream *stream;
-static EVP_CIPHER *cipher;
-static EVP_CIPHER_CTX *cipher_context;
-static EVP_MAC *mac;
-static EVP_MAC_CTX *mac_context;
+static struct evp {
+  EVP_CIPHER *cipher;
+  EVP_CIPHER_CTX *cipher_context;
+  EVP_MAC *mac;
+  EVP_MAC_CTX *mac_context;
+} peer, provider;
 static OSSL_PARAM tag_parameter[2], digest_parameter[2];
 
 static inline void require(bool holds, const char *otherwise) {
@@ -57,45 +62,52 @@ static void xom_message(void) {
     ours(xom_crypt(key, encrypts ? XOM_ENCRYPT : XOM_DECRYPT, iv, in, out,
                    size));
   else if (encrypts)
-    ours(xom_seal(key, iv, iv_len, aad, AAD_LEN, in, out, size, tag, tag_len));
+    ours(xom_seal(key, iv, iv_len, aad, aad_len, in, out, size, tag, tag_len));
   else
-    ours(xom_open(key, iv, iv_len, aad, AAD_LEN, in, out, size, tag, tag_len));
+    ours(xom_open(key, iv, iv_len, aad, aad_len, in, out, size, tag, tag_len));
 }
 
 static void xom_streamed_message(void) {
   ours(xom_stream_start(stream, key, encrypts ? XOM_ENCRYPT : XOM_DECRYPT, iv,
                         iv_len));
   if (aead)
-    ours(xom_stream_absorb(stream, aad, AAD_LEN));
-  ours(hmac ? xom_stream_absorb(stream, in, size)
-            : xom_stream_crypt(stream, in, out, size));
+    ours(xom_stream_absorb(stream, aad, aad_len));
+  ours(hmac
+           ? xom_stream_absorb(stream, in, size)
+           : xom_stream_crypt(stream, in, out, encrypts ? size : size + extra));
+  if (encrypts && extra)
+    ours(xom_stream_crypt(stream, in + size, out + size, extra));
   if (tag_len)
     ours(encrypts ? xom_stream_finish(stream, tag, tag_len)
                   : xom_stream_verify(stream, tag, tag_len));
 }
 
 // The context keeps its key from message to message.
-static void openssl_message(void) {
+static inline void evp_message(const struct evp *evp) {
   if (hmac) {
     uint8_t computed[32];
     size_t len;
-    theirs(EVP_MAC_init(mac_context, NULL, 0, NULL));
-    theirs(EVP_MAC_update(mac_context, in, size));
-    theirs(
-        EVP_MAC_final(mac_context, encrypts ? tag : computed, &len, tag_len));
+    theirs(EVP_MAC_init(evp->mac_context, NULL, 0, NULL));
+    theirs(EVP_MAC_update(evp->mac_context, in, size));
+    theirs(EVP_MAC_final(evp->mac_context, encrypts ? tag : computed, &len,
+                         tag_len));
     theirs(encrypts || !CRYPTO_memcmp(computed, tag, tag_len));
     return;
   }
   int len;
-  theirs(EVP_CipherInit_ex2(cipher_context, NULL, NULL, iv, encrypts,
+  theirs(EVP_CipherInit_ex2(evp->cipher_context, NULL, NULL, iv, encrypts,
                             aead && !encrypts ? tag_parameter : NULL));
   if (aead)
-    theirs(EVP_CipherUpdate(cipher_context, NULL, &len, aad, AAD_LEN));
-  theirs(EVP_CipherUpdate(cipher_context, out, &len, in, size));
+    theirs(EVP_CipherUpdate(evp->cipher_context, NULL, &len, aad, aad_len));
+  theirs(EVP_CipherUpdate(evp->cipher_context, out, &len, in,
+                          encrypts ? size : size + extra));
+  if (encrypts && extra)
+    theirs(EVP_CipherUpdate(evp->cipher_context, out + size, &len, in + size,
+                            extra));
   if (aead)
-    theirs(EVP_CipherFinal_ex(cipher_context, out + len, &len));
+    theirs(EVP_CipherFinal_ex(evp->cipher_context, out + size + extra, &len));
   if (aead && encrypts)
-    theirs(EVP_CIPHER_CTX_get_params(cipher_context, tag_parameter));
+    theirs(EVP_CIPHER_CTX_get_params(evp->cipher_context, tag_parameter));
 }
 
 static void xom_rekey(void) {
@@ -103,18 +115,34 @@ static void xom_rekey(void) {
   ours(xom_key_new_variant(&key, algorithm, variant, key_bytes, key_len));
 }
 
-static void openssl_rekey(void) {
+static void evp_rekey(struct evp *evp) {
   if (hmac) {
-    EVP_MAC_CTX_free(mac_context);
-    mac_context = EVP_MAC_CTX_new(mac);
-    theirs(EVP_MAC_init(mac_context, key_bytes, key_len, digest_parameter));
+    EVP_MAC_CTX_free(evp->mac_context);
+    evp->mac_context = EVP_MAC_CTX_new(evp->mac);
+    theirs(
+        EVP_MAC_init(evp->mac_context, key_bytes, key_len, digest_parameter));
   } else {
-    EVP_CIPHER_CTX_free(cipher_context);
-    cipher_context = EVP_CIPHER_CTX_new();
-    theirs(EVP_CipherInit_ex2(cipher_context, cipher, key_bytes, NULL, encrypts,
-                              NULL));
+    EVP_CIPHER_CTX_free(evp->cipher_context);
+    evp->cipher_context = EVP_CIPHER_CTX_new();
+    theirs(EVP_CipherInit_ex2(evp->cipher_context, evp->cipher, key_bytes, NULL,
+                              encrypts, NULL));
   }
 }
+
+static void openssl_message(void) { evp_message(&peer); }
+static void openssl_rekey(void) { evp_rekey(&peer); }
+static void provider_message(void) { evp_message(&provider); }
+static void provider_rekey(void) { evp_rekey(&provider); }
+
+static const struct interface {
+  const char *name;
+  void (*message)(void), (*rekey)(void);
+} interfaces[] = {{"one-shot", xom_message, xom_rekey},
+                  {"stream", xom_streamed_message, xom_rekey},
+                  {"tls", xom_streamed_message, xom_rekey},
+                  {"provider", provider_message, provider_rekey},
+                  {0}},
+  *interface = interfaces;
 
 static double now(void) {
   struct timespec time;
@@ -150,25 +178,42 @@ static void race(void (*first)(void), void (*second)(void)) {
 
 // A time for a wrong answer would mean nothing. This leaves a valid tag, and
 // for decryption the ciphertext that goes with it.
-static void prepare_message(void (*message)(void), bool forwards) {
-  static uint8_t expected[MAX_SIZE], expected_tag[sizeof tag];
+static void prepare_message(bool forwards) {
+  static uint8_t expected[MAX_SIZE + 1], expected_tag[sizeof tag];
+  size_t len = hmac ? 0 : size + extra;
   for (encrypts = true;; encrypts = false) {
     openssl_rekey();
     openssl_message();
-    memcpy(expected, out, size);
+    memcpy(expected, out, len);
     memcpy(expected_tag, tag, sizeof tag);
-    memset(out, 0, size);
+    memset(out, 0, len);
     if (encrypts)
       memset(tag, 0, sizeof tag);
-    message();
-    require((hmac || !memcmp(expected, out, size)) &&
-                !memcmp(expected_tag, tag, tag_len),
+    interface->rekey();
+    interface->message();
+    require(!memcmp(expected, out, len) && !memcmp(expected_tag, tag, tag_len),
             "libxom and OpenSSL disagree");
     if (encrypts == forwards)
       return;
-    if (!hmac)
-      memcpy(in, out, size);
+    memcpy(in, out, len);
   }
+}
+
+static void fetch(struct evp *evp, OSSL_LIB_CTX *library, const char *query) {
+  if (hmac)
+    evp->mac = EVP_MAC_fetch(library, "HMAC", query);
+  else
+    evp->cipher =
+        EVP_CIPHER_fetch(library, xom_algorithm_name(algorithm), query);
+  require(evp->mac || evp->cipher, "OpenSSL cannot fetch the algorithm");
+}
+
+static void load_provider(void) {
+  OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+  require(library && getenv("XOM_CONF") &&
+              OSSL_LIB_CTX_load_config(library, getenv("XOM_CONF")),
+          "OpenSSL cannot load the configuration in XOM_CONF");
+  fetch(&provider, library, "provider=xom");
 }
 
 static void choose(char *request) {
@@ -178,28 +223,32 @@ static void choose(char *request) {
          strcmp(xom_algorithm_name(algorithm), name) != 0)
     algorithm++;
   hmac = algorithm == XOM_HMAC_SHA256;
+  require(xom_algorithm_name(algorithm), "there is no such algorithm");
+  fetch(&peer, NULL, "provider=default");
+  if (interface->message == provider_message)
+    load_provider();
   if (hmac) {
-    mac = EVP_MAC_fetch(NULL, "HMAC", NULL);
     digest_parameter[0] =
         OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, "SHA256", 0);
     key_len = tag_len = 32;
     return;
   }
-  cipher = EVP_CIPHER_fetch(NULL, name, NULL);
-  theirs(cipher != NULL);
-  aead = EVP_CIPHER_get_flags(cipher) & EVP_CIPH_FLAG_AEAD_CIPHER;
-  key_len = EVP_CIPHER_get_key_length(cipher);
-  iv_len = EVP_CIPHER_get_iv_length(cipher);
+  aead = EVP_CIPHER_get_flags(peer.cipher) & EVP_CIPH_FLAG_AEAD_CIPHER;
+  key_len = EVP_CIPHER_get_key_length(peer.cipher);
+  iv_len = EVP_CIPHER_get_iv_length(peer.cipher);
   tag_len = aead ? 16 : 0;
+  if (aead && !strcmp(interface->name, "tls")) {
+    aad_len = TLS13_AAD_LEN;
+    extra = 1;
+  }
   tag_parameter[0] = OSSL_PARAM_construct_octet_string(
       OSSL_CIPHER_PARAM_AEAD_TAG, tag, tag_len);
 }
 
 int main(int argc, char **argv) {
-  require(argc > 3,
-          "usage: measure one-shot|stream ALGORITHM[:VARIANT] SIZE...");
-  void (*message)(void) =
-      strcmp(argv[1], "stream") ? xom_message : xom_streamed_message;
+  require(argc > 3, "usage: measure INTERFACE ALGORITHM[:VARIANT] SIZE...");
+  while (strcmp(interface->name, argv[1]) != 0)
+    require((++interface)->name, "there is no such interface");
   choose(argv[2]);
   ours(xom_init(XOM_ALLOW_UNENFORCED));
   ours(xom_stream_new(&stream));
@@ -213,7 +262,7 @@ int main(int argc, char **argv) {
   xom_rekey();
   printf("%s\n%s\n%s\n", OpenSSL_version(OPENSSL_VERSION_STRING),
          xom_enforcement_name(xom_probe()), xom_key_variant(key));
-  race(xom_rekey, openssl_rekey);
+  race(interface->rekey, openssl_rekey);
   for (int i = 3; i < argc; i++) {
     size = strtoul(argv[i], NULL, 10);
     require(size <= MAX_SIZE, "a message has at most 1 MiB");
@@ -222,9 +271,9 @@ int main(int argc, char **argv) {
       in = buffers[0] + (aligned ? 0 : 1);
       // Half a page apart, or loads would seem to the CPU to follow stores.
       out = buffers[1] + PAGE / 2 + (aligned ? 0 : 3);
-      prepare_message(message, forwards);
+      prepare_message(forwards);
       printf("%zu %d %d ", size, forwards, aligned);
-      race(message, openssl_message);
+      race(interface->message, openssl_message);
     }
   }
 }

@@ -8,15 +8,23 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
+from packaged import newest_openssl
 from regvault.errors import Failure, capture
+from regvault.paths import BUILD
 from report import Report
-from xom.peers import build_program, newest_openssl
+from xom.program import build_program
 
 HMAC = "hmac-sha256"
 ALGORITHMS = [
     *(f"aes-{bits}-{mode}" for mode in ("ctr", "xts", "gcm") for bits in (128, 256)),
     *("chacha20-poly1305", HMAC),
 ]
+INTERFACES = {
+    "one-shot": "xom_crypt, xom_seal and the like",
+    "stream": "a stream, given each message in one piece",
+    "tls": "the same, but AEAD messages are TLS 1.3 records, with one more byte on its own",
+    "provider": "the peer's own EVP calls, on the xom provider",
+}
 # 1,400 bytes fill a network packet, and are a whole number of nobody's blocks.
 SIZES = [16, 64, 256, 1024, 1400, 4096, 16384, 1 << 20]
 BULK = 16384
@@ -57,10 +65,14 @@ class Measurement:
         return min(race.speedup for race in self.messages[size])
 
 
-def run(program: Path, algorithm: str, args: argparse.Namespace) -> Measurement:
-    request = f"{algorithm}:{args.variant}" if args.variant else algorithm
-    command = [str(program), "stream" if args.stream else "one-shot", request, *map(str, SIZES)]
-    output = capture(command, f"cannot measure {algorithm}")
+def run(program: Path, interface: str, request: str) -> Measurement:
+    """`request` is ALGORITHM or ALGORITHM:VARIANT."""
+    configuration = program.with_suffix(".cnf")
+    configuration.write_text(
+        f'.include "{BUILD}/lib/ossl-modules/xom.cnf"\n[xom_provider]\nallow_unenforced = 1\n'
+    )
+    command = ["env", f"XOM_CONF={configuration}", str(program), interface, request]
+    output = capture([*command, *map(str, SIZES)], f"cannot measure {request}")
     version, enforcement, variant, key_setup, *lines = output.splitlines()
     cells = {
         (int(size), encrypts == "1", aligned == "1"): Race(float(ours), float(theirs))
@@ -69,6 +81,19 @@ def run(program: Path, algorithm: str, args: argparse.Namespace) -> Measurement:
     messages = {size: [cells[size, *way] for way in WAYS] for size in SIZES}
     setup = Race(*map(float, key_setup.split()))
     return Measurement(f"OpenSSL {version}", enforcement, variant, setup, messages)
+
+
+def measurements(
+    interface: str, names: list[str], openssl: Path | None, variant: str | None = None
+) -> dict[str, Measurement]:
+    """By algorithm. The peer is the OpenSSL in that prefix, or else the system's."""
+    measured = {}
+    with tempfile.TemporaryDirectory() as folder:
+        program = build_program(Path(folder, "measure"), openssl)
+        for name in names:
+            print(f"Measuring {name}", file=sys.stderr, flush=True)
+            measured[name] = run(program, interface, f"{name}:{variant}" if variant else name)
+    return measured
 
 
 def add_throughput(report: Report, name: str, new: Measurement, old: Measurement | None) -> None:
@@ -115,7 +140,12 @@ def figures(measured: dict[str, Measurement]) -> dict[str, float]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="algorithms with TEXT in name")
     parser.add_argument("--variant", help="default: the fastest that this CPU has")
-    parser.add_argument("--stream", action="store_true", help="use streams, not one-shot calls")
+    parser.add_argument(
+        "--interface",
+        choices=INTERFACES,
+        default="one-shot",
+        help="; ".join(f"{name}: {meaning}" for name, meaning in INTERFACES.items()),
+    )
     parser.add_argument(
         "--openssl",
         type=Path,
@@ -128,16 +158,13 @@ def measure(args: argparse.Namespace) -> Report:
     names = [name for name in ALGORITHMS if args.only.lower() in name]
     if not names:
         raise Failure(f"no algorithm has '{args.only}' in its name: {', '.join(ALGORITHMS)}")
-    report, measured = Report(), {}
-    with tempfile.TemporaryDirectory() as temporary:
-        newest = build_program(Path(temporary, "newest"), args.openssl or newest_openssl())
-        system = None if args.openssl else build_program(Path(temporary, "system"), None)
-        for name in names:
-            print(f"Measuring {name}", file=sys.stderr, flush=True)
-            measured[name] = run(newest, name, args)
-            add_throughput(
-                report, name, measured[name], run(system, name, args) if system else None
-            )
+    if args.variant and args.interface == "provider":
+        raise Failure("the provider always takes the fastest variant; leave out --variant")
+    measured = measurements(args.interface, names, args.openssl or newest_openssl(), args.variant)
+    system = {} if args.openssl else measurements(args.interface, names, None, args.variant)
+    report = Report()
+    for name in names:
+        add_throughput(report, name, measured[name], system.get(name))
     add_key_setup(report, measured)
     report.figures = figures(measured)
     rows = [[figure, f"{value:.2f}"] for figure, value in report.figures.items()]

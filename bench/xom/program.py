@@ -1,32 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""The OpenSSL builds to compare with, and the measuring program for each."""
+"""Builds the measuring program against one OpenSSL."""
 
-import shutil
-import sys
 from pathlib import Path
 
 from regvault.errors import Failure, capture
-from regvault.paths import BUILD, CACHE, locked
-
-SERIES = "4.0"
-
-
-def newest_openssl() -> Path:
-    """Installs it from conda-forge on first use, and returns its prefix."""
-    prefix = CACHE / f"openssl-{SERIES}"
-    with locked(prefix):
-        if not (prefix / "installed").exists():
-            if not shutil.which("micromamba"):
-                raise Failure(
-                    f"OpenSSL {SERIES} comes from conda-forge, and micromamba is not installed; "
-                    "install it, or name an OpenSSL with --openssl PREFIX"
-                )
-            print(f"Installing OpenSSL {SERIES} in {prefix}", file=sys.stderr, flush=True)
-            shutil.rmtree(prefix, ignore_errors=True)
-            create = "micromamba create --yes --override-channels --channel conda-forge".split()
-            capture([*create, "--prefix", prefix, f"openssl={SERIES}"], "cannot install OpenSSL")
-            (prefix / "installed").touch()
-    return prefix
+from regvault.paths import BUILD
 
 
 def openssl_flags(prefix: Path) -> list[str | Path]:
