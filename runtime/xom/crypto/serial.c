@@ -8,7 +8,7 @@
 #include <sys/random.h>
 
 _Atomic uint64_t *xom_serial_origin;
-_Thread_local uint64_t xom_serial_count;
+_Thread_local struct serial_thread xom_serial_thread;
 static int map_error;
 
 static void map_origin(void) {
@@ -21,9 +21,9 @@ static void map_origin(void) {
     xom_serial_origin = page;
 }
 
-enum xom_status xom_renew_serials(void) {
+enum xom_status xom_prepare_serials(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  static _Atomic uint64_t taken;
+  static _Atomic uint64_t threads;
   pthread_once(&once, map_origin);
   if (!xom_serial_origin)
     return xom_fail(XOM_ERR_RANDOM, "cannot map a page that fork wipes: %s",
@@ -36,7 +36,11 @@ enum xom_status xom_renew_serials(void) {
       else if (errno != EINTR)
         return xom_fail(XOM_ERR_RANDOM, "getrandom: %s", strerror(errno));
     }
-  xom_serial_count =
-      atomic_fetch_add_explicit(&taken, SERIAL_BATCH, memory_order_relaxed);
+  if (!xom_serial_thread.number) {
+    uint64_t number = ++threads;
+    // Only 32 bits of it reach a serial number's first 12 bytes.
+    xom_serial_thread.count = number >> 32 << 48;
+    xom_serial_thread.number = number;
+  }
   return XOM_OK;
 }

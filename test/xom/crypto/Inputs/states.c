@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 // Looks inside streams, at the states that leave the stubs between calls.
 
+#include "serial.h"
 #include "stream.h"
 #include "support.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -104,6 +106,22 @@ static void fresh_masks(enum xom_algorithm algorithm, struct xom_key *key) {
   printf("%s: each state has its own mask\n", context);
 }
 
+static void *first_serial(void *serial) {
+  OK(new_serial(serial));
+  return NULL;
+}
+
+// Each thread counts from the same start.
+static void serials_of_threads(void) {
+  uint8_t serials[2][16];
+  for (int i = 0; i < 2; i++) {
+    pthread_t thread;
+    CHECK(!pthread_create(&thread, NULL, first_serial, serials[i]) &&
+          !pthread_join(thread, NULL));
+  }
+  CHECK(memcmp(serials[0], serials[1], 12) != 0);
+}
+
 // A stream jumps to the last blocks that a nonce allows.
 static void last_blocks(enum xom_algorithm algorithm, struct xom_key *key) {
   struct xom_stream *stream = after_piece(key, text);
@@ -140,6 +158,7 @@ static void nothing_left(enum xom_algorithm algorithm, struct xom_key *key) {
 int main(void) {
   OK(xom_init(XOM_ALLOW_UNENFORCED));
   randomize(text, sizeof text);
+  serials_of_threads();
   each_variant(XOM_HMAC_SHA256, checkpoints);
   for (enum xom_algorithm algorithm = XOM_AES_128_GCM;
        algorithm <= XOM_HMAC_SHA256; algorithm++) {
