@@ -11,7 +11,7 @@ function(add_variants name source)
     string(REGEX REPLACE "[=,]" ";" features "${variant}")
     list(POP_FRONT features suffix)
     xom_add_stubs(${XOM_PART} NAME ${name}_${suffix} SOURCE ${source} ARCH ${XOM_ARCH}
-                  FEATURES ${features} SUFFIX _${suffix} INCLUDES .)
+                  FEATURES ${features} SUFFIX _${suffix})
   endforeach()
 endfunction()
 
@@ -22,9 +22,9 @@ add_variants(chacha chacha/stub.c ${chacha_${XOM_ARCH}})
 
 set(hmac_x86_64 native=sha,sse4.1 plain=sse4.1)
 set(hmac_aarch64 native=sha2 plain)
-set(hmac_riscv64 native=zknh,zbb plain)
+set(hmac_riscv64 vector=v,zvknha,zvkb,zbb native=zknh,zbb plain)
 add_variants(hmac sha256/stubs.c ${hmac_${XOM_ARCH}})
 
-xom_add_stubs(${XOM_PART} NAME password_stub SOURCE password/stub.c ARCH ${XOM_ARCH} INCLUDES .)
+xom_add_stubs(${XOM_PART} NAME password_stub SOURCE password/stub.c ARCH ${XOM_ARCH})
 
 add_subdirectory(aes)

@@ -55,6 +55,7 @@ static inline struct halves load_ragged(const uint8_t *from, size_t len) {
 #define quad_constant xom_const128_here
 #endif
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here.
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 // Two words as a half of a quad.

@@ -4,8 +4,8 @@
 #ifndef XOM_CRYPTO_CHACHA_POLY1305_H
 #define XOM_CRYPTO_CHACHA_POLY1305_H
 
-#include "quad.h"
-#include "tag.h"
+#include "../quad.h"
+#include "../tag.h"
 
 typedef unsigned __int128 uint128;
 

@@ -6,7 +6,7 @@
 #ifndef XOM_CRYPTO_CHACHA_ROWS_H
 #define XOM_CRYPTO_CHACHA_ROWS_H
 
-#include "quad.h"
+#include "../quad.h"
 
 #ifdef __aarch64__
 #include <arm_neon.h>

@@ -2,8 +2,8 @@
 // One comparison of the whole hash. A register clear abandons the call, and the
 // zero that it leaves as the result is JOB_REJECTED in any case.
 
-#include "password/job.h"
-#include "tag.h"
+#include "../tag.h"
+#include "job.h"
 
 XOM_STUB(sizeof(struct padded_hash))
 uint64_t xom_password(const uint8_t *candidate) {

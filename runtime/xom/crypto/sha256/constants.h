@@ -5,7 +5,7 @@
 #ifndef XOM_CRYPTO_SHA256_CONSTANTS_H
 #define XOM_CRYPTO_SHA256_CONSTANTS_H
 
-#include "quad.h"
+#include "../quad.h"
 
 #define WORDS(a, b, c, d) quad_constant(PAIR(a, b), PAIR(c, d))
 

@@ -1,24 +1,10 @@
 // SPDX-License-Identifier: MIT
-// SHA-256 by the x86 SHA extensions or their Armv8 equivalent. See rounds.h.
+// SHA-256 by the x86 SHA extensions, Armv8's, or RISC-V's Zvknha. See rounds.h.
 
 #define UNROLL_ROUNDS 1
 
-#ifdef __SHA__
+#if defined(__x86_64__)
 #include <immintrin.h>
-
-#define PICK(a, b, ...)                                                        \
-  (quad) __builtin_shufflevector((quad_words)(a), (quad_words)(b), __VA_ARGS__)
-
-// From the lowest lane up, the instructions want f e b a, and h g d c.
-static inline struct state state_from_words(quad abcd, quad efgh) {
-  return (struct state){
-      {PICK(abcd, efgh, 5, 4, 1, 0), PICK(abcd, efgh, 7, 6, 3, 2)}};
-}
-
-static inline quad state_to_words(struct state state, int half) {
-  return half == 0 ? PICK(state.half[0], state.half[1], 3, 2, 7, 6)
-                   : PICK(state.half[0], state.half[1], 1, 0, 5, 4);
-}
 
 static inline struct state four_rounds(struct state state, quad words) {
   quad middle = _mm_sha256rnds2_epu32(state.half[1], state.half[0], words);
@@ -35,16 +21,30 @@ static inline quad next_words(const quad block[4]) {
   return quad_pin(_mm_sha256msg2_epu32(sum, block[3]));
 }
 
+#elif defined(__riscv)
+// Named as in vector/riscv64.h.
+#define INTRINSIC(name)                                                        \
+  __attribute__((riscv_vls_cc(128), const)) quad_words name(                   \
+      quad_words, quad_words, quad_words, long,                                \
+      long) __asm__("llvm.riscv." #name ".nxv2i32.nxv2i32.i64")
+INTRINSIC(vsha2cl);
+INTRINSIC(vsha2ch);
+INTRINSIC(vsha2ms);
+#define APPLY(name, a, b, c)                                                   \
+  (quad) name((quad_words)(a), (quad_words)(b), (quad_words)(c), 4, 1)
+
+static inline struct state four_rounds(struct state state, quad words) {
+  quad middle = APPLY(vsha2cl, state.half[1], state.half[0], words);
+  return (struct state){{APPLY(vsha2ch, state.half[0], middle, words), middle}};
+}
+
+static inline quad next_words(const quad block[4]) {
+  return APPLY(vsha2ms, block[0], PICK_WORDS(block[2], block[1], 4, 1, 2, 3),
+               block[3]);
+}
+
 #else
 #include <arm_neon.h>
-
-static inline struct state state_from_words(quad abcd, quad efgh) {
-  return (struct state){{abcd, efgh}};
-}
-
-static inline quad state_to_words(struct state state, int half) {
-  return state.half[half];
-}
 
 static inline struct state four_rounds(struct state state, quad words) {
   uint32x4_t abcd = (uint32x4_t)state.half[0], efgh = (uint32x4_t)state.half[1];

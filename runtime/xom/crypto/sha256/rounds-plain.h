@@ -18,14 +18,6 @@
 #define SIGMA1(x) (ROTATE(x, 17) ^ ROTATE(x, 19) ^ (x) >> 10)
 #endif
 
-static inline struct state state_from_words(quad abcd, quad efgh) {
-  return (struct state){{abcd, efgh}};
-}
-
-static inline quad state_to_words(struct state state, int half) {
-  return state.half[half];
-}
-
 // The state stays packed two words to a register, since registers are short.
 static inline struct state four_rounds(struct state state, quad words) {
   uint64_t ab = state.half[0][0], cd = state.half[0][1];
@@ -60,17 +52,14 @@ static inline quad next_words(const quad block[4]) {
   return packed;
 }
 #else
-#define PICK(a, b, ...)                                                        \
-  __builtin_shufflevector((quad_words)(a), (quad_words)(b), __VA_ARGS__)
-
 static inline quad next_words(const quad block[4]) {
-  quad_words zero = {0}, second = PICK(block[0], block[1], 1, 2, 3, 4);
+  quad_words zero = {0}, second = PICK_WORDS(block[0], block[1], 1, 2, 3, 4);
   quad_words sum = (quad_words)block[0] + SIGMA0(second) +
-                   PICK(block[2], block[3], 1, 2, 3, 4);
+                   PICK_WORDS(block[2], block[3], 1, 2, 3, 4);
   // The last two words depend on the first two.
-  quad_words recent = PICK(block[3], zero, 2, 3, 4, 5);
+  quad_words recent = PICK_WORDS(block[3], zero, 2, 3, 4, 5);
   sum += SIGMA1(recent);
-  recent = PICK(zero, sum, 2, 3, 4, 5);
+  recent = PICK_WORDS(zero, sum, 2, 3, 4, 5);
   return (quad)(sum + SIGMA1(recent));
 }
 #endif

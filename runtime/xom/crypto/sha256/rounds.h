@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 // SHA-256's 64 rounds. One of the two included files supplies:
 //
-//   state_from_words    from a..h to the order that suits the rounds
-//   state_to_words      back
 //   four_rounds         which takes message words plus round constants
 //   next_words          the message schedule, four words at a time
 //   UNROLL_ROUNDS       whether 64 rounds in a row fit a page
@@ -37,7 +35,33 @@ static inline quad swap_bytes(quad words) {
 #endif
 }
 
-#if defined(__SHA__) || defined(__ARM_FEATURE_SHA2)
+#define PICK_WORDS(a, b, ...)                                                  \
+  __builtin_shufflevector((quad_words)(a), (quad_words)(b), __VA_ARGS__)
+
+// Between a..h and the order that suits the rounds.
+#if defined(__SHA__) || defined(__riscv_zvknha)
+// From the lowest lane up, the instructions want f e b a, and h g d c.
+static inline struct state state_from_words(quad abcd, quad efgh) {
+  return (struct state){{(quad)PICK_WORDS(abcd, efgh, 5, 4, 1, 0),
+                         (quad)PICK_WORDS(abcd, efgh, 7, 6, 3, 2)}};
+}
+
+static inline quad state_to_words(struct state state, int half) {
+  return (quad)(half == 0
+                    ? PICK_WORDS(state.half[0], state.half[1], 3, 2, 7, 6)
+                    : PICK_WORDS(state.half[0], state.half[1], 1, 0, 5, 4));
+}
+#else
+static inline struct state state_from_words(quad abcd, quad efgh) {
+  return (struct state){{abcd, efgh}};
+}
+
+static inline quad state_to_words(struct state state, int half) {
+  return state.half[half];
+}
+#endif
+
+#if defined(__SHA__) || defined(__ARM_FEATURE_SHA2) || defined(__riscv_zvknha)
 #include "rounds-native.h"
 #else
 #include "rounds-plain.h"

@@ -7,9 +7,9 @@
 //   iv    = F(state, serial, position, USE_INNER_STATE), cut to 16 bytes
 //   bytes = state xor F(iv, USE_MASK)
 
+#include "../tag.h"
 #include "rounds.h"
 #include "secrets.h"
-#include "tag.h"
 
 // The last word of F's input. Only the inner hash has checkpoints; another
 // phase would have its own number.

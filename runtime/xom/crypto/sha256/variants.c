@@ -4,7 +4,6 @@
 #include "algorithm.h"
 #include "hmac_native.h"
 #include "hmac_plain.h"
-#include "padding.h"
 #include "secrets.h"
 
 #if defined(__x86_64__)
@@ -12,8 +11,11 @@
 #elif defined(__aarch64__)
 #define VARIANTS(X) X("armv8-sha2", native) X("neon", plain)
 #else
-#define VARIANTS(X) X("zknh", native) X("scalar", plain)
+#include "hmac_vector.h"
+#define VARIANTS(X) X("zvknha", vector) X("zknh", native) X("scalar", plain)
 #endif
+
+enum { SHA256_BLOCK_LEN = 64, SHA256_DIGEST_LEN = 32 };
 
 struct hashed {
   uint8_t state[SHA256_DIGEST_LEN], digest[SHA256_DIGEST_LEN];
@@ -34,8 +36,13 @@ static void hash_long_key(const struct key_source *key, struct scratch *s) {
     s->before = s->after;
   }
   memcpy(s->blocks, key->bytes + whole, rest);
-  xom_sha256_plain_call(key->setup, s->before.state, s->blocks,
-                        sha256_pad(s->blocks, rest, key->len), s->after.state);
+  uint64_t bits = __builtin_bswap64(8 * key->len);
+  size_t padded =
+      ((rest + sizeof bits) / SHA256_BLOCK_LEN + 1) * SHA256_BLOCK_LEN;
+  s->blocks[rest] = 0x80;
+  memcpy(s->blocks + padded - sizeof bits, &bits, sizeof bits);
+  xom_sha256_plain_call(key->setup, s->before.state, s->blocks, padded,
+                        s->after.state);
   memcpy(s->key, s->after.digest, SHA256_DIGEST_LEN);
 }
 
