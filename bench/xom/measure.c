@@ -164,7 +164,7 @@ static void race(void (*first)(void), void (*second)(void)) {
   for (int side = 0; side < 2; side++) {
     for (counts[side] = 1;; counts[side] *= 4)
       if ((best[side] = time_calls(sides[side], counts[side])) * counts[side] >
-          ROUND_NS / 10)
+          ROUND_NS / 10.0)
         break;
     counts[side] = ROUND_NS / best[side] + 1;
   }

@@ -78,7 +78,9 @@ def run(program: Path, interface: str, request: str) -> Measurement:
         (int(size), encrypts == "1", aligned == "1"): Race(float(ours), float(theirs))
         for size, encrypts, aligned, ours, theirs in map(str.split, lines)
     }
-    messages = {size: [cells[size, *way] for way in WAYS] for size in SIZES}
+    messages = {
+        size: [cells[size, encrypts, aligned] for encrypts, aligned in WAYS] for size in SIZES
+    }
     setup = Race(*map(float, key_setup.split()))
     return Measurement(f"OpenSSL {version}", enforcement, variant, setup, messages)
 

@@ -156,7 +156,8 @@ static void check_case(struct xom_key *key) {
 static bool read_case(void) {
   if (fread(&header, sizeof header, 1, stdin) != 1)
     return false;
-  for (algorithm = 0; strcmp(header.algorithm, xom_algorithm_name(algorithm));)
+  for (algorithm = 0;
+       strcmp(header.algorithm, xom_algorithm_name(algorithm)) != 0;)
     CHECK(++algorithm < XOM_ALGORITHM_COUNT);
   for (int i = 0; i < FIELD_COUNT; i++) {
     size_t len = header.len[i];
