@@ -67,8 +67,8 @@ INLINE block encrypt_zero(const struct aes_schedule *schedule, int rounds) {
 // Fills in the rest of `powers` from the first, each from two half as high.
 INLINE void raise(block *powers, int count) {
   UNROLL for (int i = 1; i < count; i++) {
-    struct ghash_sum product = {0};
-    ghash_add_product(&product, powers[i / 2], powers[(i - 1) / 2]);
+    struct products product = {0};
+    products_add(&product, powers[i / 2], factor_of(powers[(i - 1) / 2]));
     powers[i] = ghash_reduce(product);
   }
 }
@@ -77,11 +77,11 @@ INLINE void raise(block *powers, int count) {
 XOM_STUB(0)
 void ghash_expand(struct ghash_powers *out, const struct aes_schedule *schedule,
                   int rounds, int lanes) {
-  block powers[GHASH_STRIDES];
+  block powers[GHASH_POWERS];
   powers[0] = ghash_key(ghash_order(encrypt_zero(schedule, rounds)));
-  raise(powers, GHASH_MAX_LANES);
-  UNROLL for (int i = 0; i < GHASH_MAX_LANES; i++) {
-    block_store(out->lanes[GHASH_MAX_LANES - 1 - i], powers[i]);
+  raise(powers, GHASH_POWERS);
+  UNROLL for (int i = 0; i < GHASH_POWERS; i++) {
+    block_store(out->lanes[GHASH_POWERS - 1 - i], powers[i]);
   }
   powers[0] = lanes == 4 ? powers[3] : lanes == 2 ? powers[1] : powers[0];
   raise(powers, GHASH_STRIDES);

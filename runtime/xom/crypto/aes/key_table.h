@@ -13,50 +13,41 @@ struct key_table {
   // In the key material.
   size_t offset;
   // The first `resident` secrets are in `registers`, and of those the first
-  // `paired` are two to a register: spreading a lane takes one instruction,
+  // `packed` have only a lane each: spreading a lane takes one instruction,
   // where building a secret takes five.
-  int resident, paired;
+  int resident, packed;
   vec registers[AES_MAX_ROUNDS + 1];
 };
-
-INLINE block secret_block_here(size_t offset, int index) {
-  return (block)xom_secret128_here(offset + index * BLOCK_SIZE);
-}
 
 // Takes at most `registers` registers for a table of `count`.
 INLINE void key_table_load(struct key_table *table, size_t offset, int count,
                            int registers) {
-  registers = __builtin_elementwise_min(registers, count);
-  int pairs = VEC_BLOCKS == 2
-                  ? __builtin_elementwise_min(registers, count - registers)
-                  : 0;
-  table->offset = offset;
-  table->resident = registers + pairs;
-  table->paired = 2 * pairs;
-  UNROLL for (int i = 0; i < registers; i++) {
-    table->registers[i] = xom_pin_vector(
-        i < pairs ? vec_secret_here(offset + i * VEC_SIZE)
-                  : vec_broadcast(secret_block_here(offset, pairs + i)));
+  int packs = 0, resident = MIN(count, registers);
+#if VEC_BLOCKS > 1
+  packs = MIN(resident, (count - resident + VEC_BLOCKS - 2) / (VEC_BLOCKS - 1));
+  resident = MIN(resident + packs * (VEC_BLOCKS - 1), count);
+#endif
+  *table = (struct key_table){offset, resident, packs * VEC_BLOCKS};
+  UNROLL for (int i = 0; i < packs; i++) {
+    table->registers[i] =
+        xom_pin_vector(vec_secret_here(offset + i * VEC_SIZE));
+  }
+  UNROLL for (int i = table->packed; i < resident; i++) {
+    table->registers[i] =
+        xom_pin_vector(vec_repeat_secret_here(offset + i * BLOCK_SIZE));
   }
 }
 
 // The secret, in every lane.
 INLINE vec key_table_vec(const struct key_table *table, int index) {
   if (index >= table->resident)
-    return vec_broadcast(secret_block_here(table->offset, index));
-#if VEC_BLOCKS == 2
-  if (index < table->paired)
-    return vec_spread_here(table->registers[index / 2], index % 2);
+    return vec_repeat_secret_here(table->offset + index * BLOCK_SIZE);
+#if VEC_BLOCKS > 1
+  if (index < table->packed)
+    return vec_spread_here(table->registers[index / VEC_BLOCKS],
+                           index % VEC_BLOCKS);
 #endif
-  return table->registers[index - table->paired / 2];
-}
-
-INLINE block key_table_block(const struct key_table *table, int index) {
-  if (index >= table->resident)
-    return secret_block_here(table->offset, index);
-  if (index < table->paired && index % 2 == 0)
-    return vec_first(table->registers[index / 2]);
-  return vec_first(key_table_vec(table, index));
+  return table->registers[index];
 }
 
 #endif

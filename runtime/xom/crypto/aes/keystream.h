@@ -1,57 +1,82 @@
 // SPDX-License-Identifier: MIT
-// What CTR and GCM share: 32-bit counters, and adding key stream to text.
+// What CTR and GCM share: adding the encryptions of a counter to text.
 
 #ifndef XOM_CRYPTO_AES_KEYSTREAM_H
 #define XOM_CRYPTO_AES_KEYSTREAM_H
 
-#include "../vector/vector.h"
+#include "rounds.h"
 
-INLINE vec counter_step(uint32_t blocks) {
+// With 16 registers, a short batch that leaves room for keys is the faster one.
+// One register holds the counters. Another is needed for keys that do not fit
+// to pass through, and for the copies of two-operand SSE.
+enum {
+  STREAM_BATCH = VEC_REGISTERS == 16 ? 4 : 8,
+  STREAM_FREE = VEC_REGISTERS - STREAM_BATCH - 1,
+  STREAM_KEY_REGISTERS =
+      STREAM_FREE - (AES_KEYS > STREAM_FREE || VEC_BLOCKS == 1),
+};
+
+struct counters {
+  vec next;
+  // With this they count in their last 32 bits, and are kept in counter_order.
+  // Without it only the last byte counts, which saves a shuffle.
+  bool carries;
+};
+
+INLINE vec counter_step(struct counters counters, uint32_t blocks) {
   block step = {0};
-  step[COUNTER_WORD] = blocks;
+  step[counters.carries ? COUNTER_WORD : 3] =
+      counters.carries ? blocks : blocks << 24;
   return vec_broadcast(step);
 }
 
-// Consecutive counters from the block `first`, in counter_order.
-INLINE vec counters_from(block first) {
-  return counter_order(vec_broadcast(first)) + vec_lane_counters();
+// Consecutive counters from the block `first`.
+INLINE struct counters counters_from(block first, bool carries) {
+  vec all = vec_broadcast(first);
+  return (struct counters){carries ? counter_order(all) +
+                                         vec_lane_number_at(4 * COUNTER_WORD)
+                                   : all + vec_lane_number_at(BLOCK_SIZE - 1),
+                           carries};
 }
 
-// Fills `x` with counter blocks. `step` is counter_step(VEC_BLOCKS).
-INLINE void counters_take(vec *counters, vec step, vec *x, int count) {
+// Fills `x` with counter blocks.
+INLINE void counters_take(struct counters *counters, vec *x, int count) {
+  vec step = counter_step(*counters, xom_const64(VEC_BLOCKS));
   UNROLL for (int i = 0; i < count; i++) {
-    x[i] = counter_order(*counters);
-    *counters = xom_pin_vector(*counters + step);
+    x[i] = counters->carries ? counter_order(counters->next) : counters->next;
+    counters->next = xom_pin_vector(counters->next + step);
   }
 }
 
-struct text {
-  const uint8_t *in;
-  uint8_t *out;
-  size_t len;
-};
-
-// Adds `count` vectors of key stream to the text, or as much as is left of it,
-// and moves on.
-INLINE void text_xor(struct text *text, const vec *x, int count) {
-  vec last;
+INLINE void xor_vectors(uint8_t *out, const uint8_t *in, const vec *x,
+                        int count) {
   UNROLL for (int i = 0; i < count; i++) {
-    last = x[i];
-    if (__builtin_expect(text->len < (size_t)(i + 1) * VEC_SIZE, 0))
-      goto ragged;
-    vec_store(text->out + i * VEC_SIZE,
-              x[i] ^ vec_load(text->in + i * VEC_SIZE));
+    vec_store(out + i * VEC_SIZE, x[i] ^ vec_load(in + i * VEC_SIZE));
   }
-  text->in += count * VEC_SIZE;
-  text->out += count * VEC_SIZE;
-  text->len -= count * VEC_SIZE;
-  return;
+}
 
-ragged:;
-  size_t rest = text->len % VEC_SIZE, done = text->len - rest;
-  if (rest)
-    vec_xor_partial(text->out + done, text->in + done, last, rest);
-  text->len = 0;
+// Takes `len` bytes, in batches if `batched`, and then a vector at a time. The
+// counters are spent if `len` is not whole vectors.
+INLINE void crypt_text(const struct aes *aes, struct counters *counters,
+                       const uint8_t *in, uint8_t *out, size_t len,
+                       bool batched) {
+  vec x[STREAM_BATCH];
+  for (size_t size = sizeof x; batched && len >= size; len -= size) {
+    counters_take(counters, x, STREAM_BATCH);
+    aes_rounds(aes, x, STREAM_BATCH, 0, AES_KEYS);
+    xor_vectors(out, in, x, STREAM_BATCH);
+    in += size;
+    out += size;
+  }
+  for (; len; len -= VEC_SIZE) {
+    counters_take(counters, x, 1);
+    aes_rounds(aes, x, 1, 0, AES_KEYS);
+    if (len < VEC_SIZE)
+      return vec_xor_partial(out, in, x[0], len);
+    xor_vectors(out, in, x, 1);
+    in += VEC_SIZE;
+    out += VEC_SIZE;
+  }
 }
 
 #endif

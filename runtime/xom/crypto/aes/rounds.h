@@ -36,14 +36,27 @@ INLINE void aes_rounds(const struct aes *aes, vec *x, int count, int first,
   }
 }
 
-INLINE void aes_blocks(const struct aes *aes, block *x, int count) {
-  UNROLL for (int round = 0; round < AES_KEYS; round++) {
-    block key = key_table_block(&aes->keys, round);
-    UNROLL for (int i = 0; i < count; i++) {
-      x[i] = xom_pin_vector(
-          block_aes_round(x[i], key, round, AES_ROUNDS, aes->decrypt));
-    }
+// Up to four unrelated blocks, in as few vectors as hold them.
+INLINE void aes_blocks(const struct aes *aes, block *blocks, int count) {
+  int vectors = (count + VEC_BLOCKS - 1) / VEC_BLOCKS;
+  vec x[4];
+  UNROLL for (int i = 0; i < vectors; i++) {
+    x[i] = vec_of_lanes(blocks + i * VEC_BLOCKS, count - i * VEC_BLOCKS);
   }
+  aes_rounds(aes, x, vectors, 0, AES_KEYS);
+  UNROLL for (int i = 0; i < count; i++) {
+    blocks[i] = vec_lane(x[i / VEC_BLOCKS], i % VEC_BLOCKS);
+  }
+}
+
+// Encrypts one block, and holds no key for longer than its round.
+INLINE block aes_encrypt_once(size_t offset, block x) {
+  UNROLL for (int round = 0; round < AES_KEYS; round++) {
+    x = xom_pin_vector(
+        block_aes_round(x, block_secret_here(offset + round * BLOCK_SIZE),
+                        round, AES_ROUNDS, false));
+  }
+  return x;
 }
 
 #endif

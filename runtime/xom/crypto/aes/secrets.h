@@ -8,7 +8,7 @@
 
 #define AES_ROUNDS_FOR(key_len) ((key_len) / 4 + 6)
 
-enum { AES_MAX_ROUNDS = 14, GHASH_MAX_LANES = 4, GHASH_STRIDES = 4 };
+enum { AES_MAX_ROUNDS = 14, GHASH_POWERS = 5, GHASH_STRIDES = 4 };
 
 struct aes_schedule {
   uint8_t keys[AES_MAX_ROUNDS + 1][16];
@@ -16,8 +16,8 @@ struct aes_schedule {
 
 // Powers of the hash key H, for vectors of L lanes.
 struct ghash_powers {
-  // H^4 down to H. The last L are one vector.
-  uint8_t lanes[GHASH_MAX_LANES][16];
+  // H^5 down to H, of which the last L + 1 are used.
+  uint8_t lanes[GHASH_POWERS][16];
   // H^L, H^2L, H^3L...
   uint8_t strides[GHASH_STRIDES][16];
 };

@@ -6,28 +6,18 @@
 #include "rounds.h"
 
 enum {
-  BATCH = 4,
+  BATCH = VEC_BLOCKS == 4 ? 8 : 4,
   BATCH_SIZE = BATCH * VEC_SIZE,
   // Beside the batch and its tweaks there are two to work in.
-  KEY_REGISTERS = VEC_FREE_REGISTERS - 2 * BATCH - 2,
+  KEY_REGISTERS = VEC_REGISTERS - 2 * BATCH - 2,
 };
 
-struct xts {
-  struct aes aes;
-  // Its first lane is the tweak of the block at `known_offset`.
-  vec known;
-  size_t known_offset;
-};
-
+// The tweak of the job's first block, in every lane.
 INLINE vec first_tweak(const struct cipher_job *job) {
-  struct aes aes;
-  aes_load(&aes, offsetof(struct xts_secrets, tweak), false, 0);
-  block x = block_load(job->iv);
-  aes_blocks(&aes, &x, 1);
-
-  vec tweak = vec_broadcast(x);
+  vec tweak = vec_broadcast(aes_encrypt_once(
+      offsetof(struct xts_secrets, tweak), block_load(job->iv)));
   uint64_t blocks = job->position / BLOCK_SIZE;
-  if (__builtin_expect(blocks != 0, 0)) {
+  if (UNLIKELY(blocks)) {
     for (vec power = vec_constant_here(2, 0); blocks; blocks >>= 1) {
       if (blocks & 1)
         tweak = tweak_multiply(tweak, power);
@@ -37,114 +27,103 @@ INLINE vec first_tweak(const struct cipher_job *job) {
   return tweak;
 }
 
-INLINE void load_batch(vec *x, const uint8_t *in, size_t len) {
-  if (__builtin_expect(len >= BATCH_SIZE, 1)) {
-    UNROLL for (int i = 0; i < BATCH; i++) {
-      x[i] = vec_load(in + i * VEC_SIZE);
-    }
-    return;
-  }
-  UNROLL for (int i = 0; i < BATCH; i++) x[i] = (vec){0};
-  UNROLL for (int i = 0; i < BATCH; i++) {
-    if (len <= (size_t)i * VEC_SIZE)
-      break;
-    x[i] = vec_load_blocks(in + i * VEC_SIZE, len - i * VEC_SIZE);
-  }
+INLINE void crypt_vectors(const struct aes *aes, vec *x, const vec *tweaks,
+                          int count) {
+  UNROLL for (int i = 0; i < count; i++) x[i] ^= tweaks[i];
+  aes_rounds(aes, x, count, 0, AES_KEYS);
+  UNROLL for (int i = 0; i < count; i++) x[i] ^= tweaks[i];
 }
 
-INLINE void store_batch(uint8_t *out, const vec *x, size_t len) {
-  if (__builtin_expect(len >= BATCH_SIZE, 1)) {
-    UNROLL for (int i = 0; i < BATCH; i++) {
-      vec_store(out + i * VEC_SIZE, x[i]);
-    }
-    return;
-  }
-  UNROLL for (int i = 0; i < BATCH; i++) {
-    if (len <= (size_t)i * VEC_SIZE)
-      break;
-    vec_store_blocks(out + i * VEC_SIZE, x[i], len - i * VEC_SIZE);
-  }
-}
-
-INLINE void crypt_batch(const struct aes *aes, vec *x, vec *tweaks) {
-  UNROLL for (int i = 0; i < BATCH; i++) x[i] ^= tweaks[i];
-  aes_rounds(aes, x, BATCH, 0, AES_KEYS);
-  UNROLL for (int i = 0; i < BATCH; i++) {
-    x[i] = xom_pin_vector(x[i] ^ tweaks[i]);
-    tweaks[i] = xom_pin_vector(tweak_advance(tweaks[i], BATCH * VEC_BLOCKS));
-  }
-}
-
-// Whole blocks, with the tweaks that start at `tweak_offset`: at most a batch
-// and a block past the known one. That moves along if `remember` is set.
-INLINE void crypt_blocks(struct xts *xts, const uint8_t *in, uint8_t *out,
-                         size_t len, size_t tweak_offset, bool remember) {
-  vec tweaks[BATCH];
-  tweaks[0] = tweak_advance_each(
-      vec_broadcast(vec_first(xts->known)),
-      vec_lane_numbers() + (tweak_offset - xts->known_offset) / BLOCK_SIZE);
+// Takes `len` bytes, which are whole batches, and returns the next tweaks.
+INLINE vec crypt_batches(const struct aes *aes, vec first, const uint8_t *in,
+                         uint8_t *out, size_t len) {
+  // With one lane each tweak comes from the one before, as doubling is cheap.
+  vec tweaks[BATCH] = {first}, x[BATCH];
   UNROLL for (int i = 1; i < BATCH; i++) {
-    tweaks[i] = tweak_advance(tweaks[0], i * VEC_BLOCKS);
+    tweaks[i] = VEC_BLOCKS == 1 ? tweak_advance(tweaks[i - 1], 1)
+                                : tweak_advance(first, i * VEC_BLOCKS);
   }
-  for (size_t done = 0; done < len; done += BATCH_SIZE) {
-    if (remember) {
-      xts->known = xom_pin_vector(tweaks[0]);
-      xts->known_offset = done;
+  size_t done = 0;
+  do {
+    UNROLL for (int i = 0; i < BATCH; i++) {
+      x[i] = vec_load(in + done + i * VEC_SIZE);
     }
-    vec x[BATCH];
-    load_batch(x, in + done, len - done);
-    crypt_batch(&xts->aes, x, tweaks);
-    store_batch(out + done, x, len - done);
-  }
+    crypt_vectors(aes, x, tweaks, BATCH);
+    UNROLL for (int i = 0; i < BATCH; i++) {
+      vec_store(out + done + i * VEC_SIZE, x[i]);
+    }
+    UNROLL for (int i = 0; i < BATCH; i++) {
+      tweaks[i] = xom_pin_vector(
+          VEC_BLOCKS == 1 ? tweak_advance(tweaks[(i + BATCH - 1) % BATCH], 1)
+                          : tweak_advance(tweaks[i], BATCH * VEC_BLOCKS));
+    }
+  } while ((done += BATCH_SIZE) < len);
+  return tweaks[0];
 }
 
-// The start of the block at `last` becomes the ragged end of the output, and
-// the ragged end of the input takes its place.
-INLINE void steal(uint8_t *last, const uint8_t *ragged_in, size_t len) {
-  const uint8_t *written = xom_written(last);
-  for (size_t i = 0; i < len; i++) {
-    uint8_t byte = ragged_in[i];
-    last[BLOCK_SIZE + i] = written[i];
-    last[i] = byte;
-  }
+// The start of `x` becomes the ragged end of the output, and the ragged end of
+// the input takes its place.
+INLINE vec steal(vec x, const uint8_t *in, uint8_t *out, size_t len) {
+  __builtin_assume(len > 0 && len < BLOCK_SIZE);
+  unsigned __int128 mask = ((unsigned __int128)1 << 8 * len) - 1;
+  vec change = x ^ vec_load_partial(in, len);
+  vec_xor_partial(out, in, change, len);
+  return x ^ (change & vec_from_block(block_of(mask, mask >> 64)));
 }
 
-// With a ragged end, the last whole block goes through the cipher twice, with
-// its own tweak and the next. Decryption takes them in the other order.
+// The last whole block and `ragged` more bytes. The block goes through the
+// cipher twice, with its own tweak and the next; decryption takes them in the
+// other order.
+INLINE void crypt_end(const struct aes *aes, vec tweak, const uint8_t *in,
+                      uint8_t *out, size_t ragged) {
+  vec next = tweak_advance(tweak, 1);
+  vec now = aes->decrypt ? next : tweak, later = aes->decrypt ? tweak : next;
+  vec x = vec_from_block(block_load(in));
+  for (;;) {
+    crypt_vectors(aes, &x, &now, 1);
+    if (!ragged)
+      break;
+    x = steal(x, in + BLOCK_SIZE, out + BLOCK_SIZE, ragged);
+    now = later;
+    // Pinned, so that the rounds are not compiled twice.
+    ragged = xom_pin((size_t)0);
+  }
+  block_store(out, vec_first(x));
+}
+
 INLINE void crypt_unit(const struct cipher_job *job, bool decrypt) {
   size_t ragged = job->len % BLOCK_SIZE, whole = job->len - ragged;
   if (!whole)
     return;
-  struct xts xts;
-  xts.known = first_tweak(job);
-  xts.known_offset = 0;
-  aes_load(&xts.aes,
+  vec tweaks = tweak_stagger(first_tweak(job));
+  struct aes aes;
+  aes_load(&aes,
            decrypt ? offsetof(struct xts_secrets, decrypt)
                    : offsetof(struct xts_secrets, encrypt),
            decrypt, KEY_REGISTERS);
 
   const uint8_t *in = job->in;
   uint8_t *out = job->out;
-  size_t last = whole - BLOCK_SIZE, tweak_offset = 0;
-  size_t len = decrypt && ragged ? last : whole;
-  enum { BULK, BEFORE_STEALING, AFTER_STEALING } stage = BULK;
-  for (;;) {
-    crypt_blocks(&xts, in, out, len, tweak_offset, stage == BULK);
-    if (!ragged || stage == AFTER_STEALING)
-      return;
-    out = job->out + last;
-    len = BLOCK_SIZE;
-    if (decrypt && stage == BULK) {
-      stage = BEFORE_STEALING;
-      in = job->in + last;
-      tweak_offset = whole;
-    } else {
-      stage = AFTER_STEALING;
-      steal(out, job->in + whole, ragged);
-      in = xom_written(out);
-      tweak_offset = decrypt ? last : whole;
-    }
+  size_t last = whole - BLOCK_SIZE, plain = ragged ? last : whole;
+  size_t done = plain - plain % BATCH_SIZE;
+  if (done)
+    tweaks = crypt_batches(&aes, tweaks, in, out, done);
+  for (size_t left = plain - done; left; done += VEC_SIZE) {
+    vec x = vec_load_blocks(in + done, left);
+    crypt_vectors(&aes, &x, &tweaks, 1);
+    vec_store_blocks(out + done, x, left);
+    if (left < VEC_SIZE)
+      break;
+    left -= VEC_SIZE;
+    tweaks = tweak_advance(tweaks, VEC_BLOCKS);
   }
+  if (!ragged)
+    return;
+
+  // The first lane moves on over a part of a vector.
+  for (size_t left = plain % VEC_SIZE; left; left -= BLOCK_SIZE)
+    tweaks = xom_pin_vector(tweak_advance(tweaks, 1));
+  crypt_end(&aes, tweaks, in + last, out + last, ragged);
 }
 
 XOM_STUB(sizeof(struct xts_secrets))

@@ -41,14 +41,11 @@ enum { COUNTER_WORD = 3 };
 
 INLINE vec counter_order(vec x) { return (vec)vrev32q_u8((uint8x16_t)x); }
 
-// The carry-less product of half `i` of `a` and half `j` of `b`. PMULL takes
-// the same half of each, so `a` is turned round; `b` is the one that lasts.
-INLINE vec vec_clmul(vec a, int i, vec b, int j) {
-  if (i != j)
-    a = (vec)vextq_u8((uint8x16_t)a, (uint8x16_t)a, 8);
+// The carry-less product of half `half` of `a` and of `b`.
+INLINE vec vec_clmul(vec a, vec b, int half) {
   vec product;
   // The intrinsics let halves stray into general registers.
-  if (j)
+  if (half)
     __asm__("pmull2 %0.1q, %1.2d, %2.2d" : "=w"(product) : "w"(a), "w"(b));
   else
     __asm__("pmull %0.1q, %1.1d, %2.1d" : "=w"(product) : "w"(a), "w"(b));

@@ -17,21 +17,53 @@ INLINE vec low_half_up(vec x) {
   return (vec)__builtin_shufflevector((vec64)x, (vec64){0}, EACH_LANE(RAISED));
 }
 
-// Unreduced products: low + middle * x^64 + high * x^128. It starts as zeros.
-struct ghash_sum {
-  vec low, middle, high;
+// Products are Karatsuba's: three multiplications, of the low halves, the high
+// halves and the sums of the halves.
+INLINE vec sum_halves(vec x) { return x ^ swap_halves(x); }
+
+// A value that is ready to multiply by.
+struct factor {
+  vec value;
+  // Half `half` of this is the sum of the value's halves.
+  vec sums;
+  int half;
 };
 
-// With 16 registers there is room for only one product at a time.
+INLINE struct factor factor_of(vec value) {
+  return (struct factor){value, sum_halves(value), 0};
+}
+
+// Makes two factors in three registers.
+INLINE void factor_pair(struct factor pair[2], vec a, vec b) {
+#define LOW_HALVES(lane) 2 * (lane), 2 * VEC_BLOCKS + 2 * (lane)
+#define HIGH_HALVES(lane) 2 * (lane) + 1, 2 * VEC_BLOCKS + 2 * (lane) + 1
+  vec sums = (vec)xom_pin_vector(
+      __builtin_shufflevector((vec64)a, (vec64)b, EACH_LANE(LOW_HALVES)) ^
+      __builtin_shufflevector((vec64)a, (vec64)b, EACH_LANE(HIGH_HALVES)));
+  pair[0] = (struct factor){a, sums, 0};
+  pair[1] = (struct factor){b, sums, 1};
+}
+
+// An unreduced sum of products. It starts as zeros.
+struct products {
+  vec low, of_sums, high;
+};
+
+// With 16 registers there is room for only one term at a time.
 INLINE vec add_term(vec sum, vec term) {
   return VEC_REGISTERS == 16 ? xom_pin_vector(sum ^ term) : sum ^ term;
 }
 
-INLINE void ghash_add_product(struct ghash_sum *sum, vec x, vec key) {
-  sum->low = add_term(sum->low, vec_clmul(x, 0, key, 0));
-  sum->middle = add_term(sum->middle, vec_clmul(x, 0, key, 1));
-  sum->middle = add_term(sum->middle, vec_clmul(x, 1, key, 0));
-  sum->high = add_term(sum->high, vec_clmul(x, 1, key, 1));
+INLINE void products_add(struct products *sum, vec x, struct factor by) {
+  sum->low = add_term(sum->low, vec_clmul(x, by.value, 0));
+  sum->high = add_term(sum->high, vec_clmul(x, by.value, 1));
+  x = sum_halves(x);
+  sum->of_sums = add_term(sum->of_sums, vec_clmul(x, by.sums, by.half));
+}
+
+// The sum is low + middle * x^64 + high * x^128.
+INLINE vec products_middle(struct products sum) {
+  return (sum.low ^ sum.high) ^ sum.of_sums;
 }
 
 // GHASH numbers its bits from the top of the first byte. With the bytes
@@ -44,6 +76,11 @@ INLINE void ghash_add_product(struct ghash_sum *sum, vec x, vec key) {
 // To and from the order of the bytes in a message.
 INLINE vec ghash_order(vec x) { return vec_reverse_bytes(x); }
 
+// The block of two big-endian integers, in ghash_order.
+INLINE block ghash_of_integers(uint64_t first, uint64_t second) {
+  return block_of(second, first);
+}
+
 // Takes H in ghash_order. The product of two keys is a key.
 INLINE vec ghash_key(vec h) {
   vec64 carries = (vec64)h >> 63;
@@ -54,11 +91,13 @@ INLINE vec ghash_key(vec h) {
          ((vec)overflow & vec_constant_here(1, GHASH_MODULUS));
 }
 
-INLINE vec ghash_reduce(struct ghash_sum sum) {
-  vec modulus = vec_broadcast(block_of(xom_const64_here(GHASH_MODULUS), 0));
-  vec middle =
-      (sum.middle ^ swap_halves(sum.low)) ^ vec_clmul(sum.low, 0, modulus, 0);
-  return (sum.high ^ swap_halves(middle)) ^ vec_clmul(middle, 0, modulus, 0);
+INLINE vec ghash_reduce(struct products sum) {
+  vec modulus = (vec)((vec64){0} + xom_const64(GHASH_MODULUS));
+  // The pins add first what is ready first.
+  vec early = xom_pin_vector(sum_halves(sum.low) ^ sum.high);
+  vec middle = add_term(early, sum.of_sums) ^ vec_clmul(sum.low, modulus, 0);
+  return add_term(sum.high, swap_halves(middle)) ^
+         vec_clmul(middle, modulus, 0);
 }
 
 // XTS numbers its bits as a little-endian integer does. This is x^128.
@@ -67,34 +106,57 @@ INLINE vec tweak_overflow(void) {
 }
 
 INLINE vec tweak_multiply(vec a, vec b) {
-  struct ghash_sum product = {0};
-  ghash_add_product(&product, a, b);
-  vec middle = product.middle ^ vec_clmul(product.high, 1, tweak_overflow(), 1);
+  struct products product = {0};
+  products_add(&product, a, factor_of(b));
+  vec middle =
+      products_middle(product) ^ vec_clmul(product.high, tweak_overflow(), 1);
   return product.low ^ low_half_up(middle) ^
-         vec_clmul(product.high ^ swap_halves(middle), 0, tweak_overflow(), 0);
+         vec_clmul(product.high ^ swap_halves(middle), tweak_overflow(), 0);
 }
 
-INLINE vec tweak_carry(vec64 shifted, vec64 carries) {
-  return (vec)shifted ^ low_half_up((vec)carries) ^
-         vec_clmul((vec)carries, 1, tweak_overflow(), 1);
-}
-
-// Multiplies by x^blocks. Both halves of a lane hold its count, below 64.
-INLINE vec tweak_advance_each(vec tweak, vec64 blocks) {
-  return tweak_carry((vec64)tweak << blocks,
-                     (vec64)tweak >> 1 >> (xom_const64_here(63) - blocks));
-}
-
-// The same for a constant from 1 to 63.
+// Multiplies by x^blocks, for a constant from 1 to 63.
 INLINE vec tweak_advance(vec tweak, int blocks) {
+  if (blocks == 1) {
+    typedef int32_t signed_vec __attribute__((vector_size(VEC_SIZE)));
+#define TOP_WORDS(lane)                                                        \
+  4 * (lane) + 3, 4 * (lane) + 3, 4 * (lane) + 1, 4 * (lane) + 1
+    signed_vec tops =
+        (signed_vec)__builtin_shufflevector(tweak, tweak, EACH_LANE(TOP_WORDS));
+    return (vec)((vec64)tweak << 1) ^
+           ((vec)(tops >> 31) & vec_broadcast((block)xom_const128(0x87, 1)));
+  }
 #if VEC_BLOCKS > 1
-  // Four vectors on is a shift by whole bytes, which is cheaper.
-  if (blocks == 4 * VEC_BLOCKS)
-    return vec_bytes_up(tweak, VEC_BLOCKS / 2) ^
-           vec_clmul(vec_bytes_down(tweak, BLOCK_SIZE - VEC_BLOCKS / 2), 0,
-                     tweak_overflow(), 0);
+  // A shift by whole bytes is cheaper.
+#define BY_BYTES(count)                                                        \
+  if (blocks == 8 * (count))                                                   \
+  return vec_bytes_up(tweak, count) ^                                          \
+         vec_clmul(vec_bytes_down(tweak, BLOCK_SIZE - (count)),                \
+                   tweak_overflow(), 0)
+  BY_BYTES(1);
+  BY_BYTES(2);
+  BY_BYTES(3);
+  BY_BYTES(4);
 #endif
-  return tweak_carry((vec64)tweak << blocks, (vec64)tweak >> (64 - blocks));
+  vec carries = (vec)((vec64)tweak >> (64 - blocks));
+  return (vec)((vec64)tweak << blocks) ^ low_half_up(carries) ^
+         vec_clmul(carries, tweak_overflow(), 1);
+}
+
+// Multiplies each lane by x to the power of its number.
+INLINE vec tweak_stagger(vec tweak) {
+#if VEC_BLOCKS == 4
+  __m512i numbers = _mm512_cvtepu8_epi64(
+      _mm_cvtsi64_si128(xom_const64_here(0x0303020201010000)));
+  vec carries = (vec)_mm512_srlv_epi64(
+      (__m512i)tweak, _mm512_set1_epi64(xom_const64_here(64)) - numbers);
+  return (vec)_mm512_sllv_epi64((__m512i)tweak, numbers) ^
+         low_half_up(carries) ^ vec_clmul(carries, tweak_overflow(), 1);
+#elif VEC_BLOCKS == 2
+  return __builtin_shufflevector(tweak, tweak_advance(tweak, 1), 0, 1, 2, 3, 12,
+                                 13, 14, 15);
+#else
+  return tweak;
+#endif
 }
 
 #endif

@@ -7,49 +7,83 @@
 
 #include "vector.h"
 
-// Each 64-bit half holds the number of its lane.
-INLINE vec64 vec_lane_numbers(void) {
-#if VEC_BLOCKS == 4
-  return (vec64)_mm512_cvtepu8_epi64(
-      _mm_cvtsi64_si128(xom_const64_here(0x0303020201010000)));
-#elif VEC_BLOCKS == 2
-  return (vec64)_mm256_cvtepu8_epi64(
-      _mm_cvtsi64_si128(xom_const64_here(0x01010000)));
-#else
-  return (vec64){0};
-#endif
-}
-
-// The same in word COUNTER_WORD, and zero in the others.
-INLINE vec vec_lane_counters(void) {
-#if VEC_BLOCKS == 4
-  return (vec)_mm512_cvtepu8_epi64(
-      _mm_cvtsi64_si128(xom_const64_here(0x0003000200010000)));
-#elif VEC_BLOCKS == 2
-  return (vec)_mm256_cvtepu8_epi64(
-      _mm_cvtsi64_si128(xom_const64_here(0x00010000)));
-#else
+// Each lane holds its number in byte `byte`, and zero in the others.
+INLINE vec vec_lane_number_at(int byte) {
+#if VEC_BLOCKS == 1
+  (void)byte;
   return (vec){0};
+#else
+  // Widened from a byte for each half, as a whole constant takes far more code.
+  uint64_t numbers = VEC_BLOCKS == 4 ? 0x0003000200010000 : 0x00010000;
+  __m128i bytes = _mm_cvtsi64_si128(xom_const64_here(numbers << byte / 8 * 8));
+  return (vec)((vec64)WIDE(cvtepu8_epi64)(bytes) << byte % 8 * 8);
 #endif
 }
 
-// A vector's worth of key material, built where it is written.
-INLINE vec vec_secret_here(size_t offset) {
-  block64 lanes[VEC_BLOCKS];
-  UNROLL for (int i = 0; i < VEC_BLOCKS; i++) {
-    lanes[i] = xom_secret128_here(offset + i * BLOCK_SIZE);
-  }
-#define HALVES(lane) lanes[lane][0], lanes[lane][1]
-  return (vec)(vec64){EACH_LANE(HALVES)};
+// Lanes past `count` are unspecified.
+INLINE vec vec_of_lanes(const block *lanes, int count) {
+#define LANE(lane) lanes[MIN(lane, count - 1)]
+#define JOIN(a, b) __builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7)
+#if VEC_BLOCKS == 4
+  return __builtin_shufflevector(JOIN(LANE(0), LANE(1)), JOIN(LANE(2), LANE(3)),
+                                 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
+                                 14, 15);
+#elif VEC_BLOCKS == 2
+  return count > 1 ? JOIN(LANE(0), LANE(1)) : vec_from_block(LANE(0));
+#else
+  return LANE(0);
+#endif
 }
 
-#if VEC_BLOCKS == 2
-// One lane in both, made where it is written and not kept.
+INLINE block vec_lane(vec x, int lane) {
+  return block_of(((vec64)x)[2 * lane], ((vec64)x)[2 * lane + 1]);
+}
+
+// Moves each lane up by one, and puts `first` below them.
+INLINE vec vec_push_lane(vec x, block first) {
+  // Pinned, or this becomes a shuffle by a table, which takes long to build.
+  vec64 below = (vec64)xom_pin_vector(vec_broadcast(first));
+#define PUSHED(lane)                                                           \
+  2 * (VEC_BLOCKS - 1 + (lane)), 2 * (VEC_BLOCKS - 1 + (lane)) + 1
+  return (vec)__builtin_shufflevector(below, (vec64)x, EACH_LANE(PUSHED));
+}
+
+// These three build key material where they are written.
+INLINE block block_secret_here(size_t offset) {
+  return (block)xom_secret128_here(offset);
+}
+
+// One block, in every lane.
+INLINE vec vec_repeat_secret_here(size_t offset) {
+#if VEC_BLOCKS == 4
+  __m512i low = _mm512_set1_epi64(xom_secret64_here(offset));
+  return (vec)_mm512_mask_set1_epi64(xom_pin_vector(low), xom_const64(0xaa),
+                                     xom_secret64_here(offset + 8));
+#else
+  return vec_broadcast(block_secret_here(offset));
+#endif
+}
+
+INLINE vec vec_secret_here(size_t offset) {
+  block lanes[VEC_BLOCKS];
+  UNROLL for (int i = 0; i < VEC_BLOCKS; i++) {
+    lanes[i] = block_secret_here(offset + i * BLOCK_SIZE);
+  }
+  return vec_of_lanes(lanes, VEC_BLOCKS);
+}
+
+#if VEC_BLOCKS > 1
+// One lane in all, made where it is written and not kept.
 INLINE vec vec_spread_here(vec x, int lane) {
   vec spread;
-  __asm__ volatile("vperm2i128 %2, %1, %1, %0"
-                   : "=x"(spread)
-                   : "x"(x), "i"(lane * 0x11));
+  __asm__ volatile(
+#if VEC_BLOCKS == 4
+      "vshufi32x4 %2, %1, %1, %0"
+#else
+      "vperm2i128 %2, %1, %1, %0"
+#endif
+      : "=v"(spread)
+      : "v"(x), "i"(lane * (VEC_BLOCKS == 4 ? 0x55 : 0x11)));
   return spread;
 }
 #endif

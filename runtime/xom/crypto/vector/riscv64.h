@@ -71,15 +71,30 @@ INLINE void vec_store_masked(uint8_t *to, vec x, size_t len) {
 INLINE vec ghash_order(vec x) { return x; }
 INLINE vec ghash_key(vec h) { return h; }
 
-struct ghash_sum {
+INLINE block ghash_of_integers(uint64_t first, uint64_t second) {
+  return block_of(__builtin_bswap64(first), __builtin_bswap64(second));
+}
+
+struct factor {
+  vec value;
+};
+
+INLINE struct factor factor_of(vec value) { return (struct factor){value}; }
+
+INLINE void factor_pair(struct factor pair[2], vec a, vec b) {
+  pair[0] = factor_of(a);
+  pair[1] = factor_of(b);
+}
+
+struct products {
   vec reduced;
 };
 
-INLINE void ghash_add_product(struct ghash_sum *sum, vec x, vec key) {
-  sum->reduced ^= vgmul(x, key, BLOCK_WORDS, TAIL_AGNOSTIC);
+INLINE void products_add(struct products *sum, vec x, struct factor by) {
+  sum->reduced ^= vgmul(x, by.value, BLOCK_WORDS, TAIL_AGNOSTIC);
 }
 
-INLINE vec ghash_reduce(struct ghash_sum sum) { return sum.reduced; }
+INLINE vec ghash_reduce(struct products sum) { return sum.reduced; }
 
 // XTS has GHASH's field, with the bits of each byte in the other order.
 INLINE vec reverse_bits_of_bytes(vec x) {
@@ -97,12 +112,10 @@ INLINE vec tweak_multiply(vec a, vec b) {
                                      TAIL_AGNOSTIC));
 }
 
-INLINE vec tweak_advance_each(vec tweak, vec64 blocks) {
-  return tweak_multiply(tweak, block_of((uint64_t)1 << blocks[0], 0));
+INLINE vec tweak_advance(vec tweak, int blocks) {
+  return tweak_multiply(tweak, block_of((uint64_t)1 << blocks, 0));
 }
 
-INLINE vec tweak_advance(vec tweak, int blocks) {
-  return tweak_advance_each(tweak, (vec64){0} + blocks);
-}
+INLINE vec tweak_stagger(vec tweak) { return tweak; }
 
 #endif

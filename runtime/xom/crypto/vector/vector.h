@@ -6,12 +6,13 @@
 // 32-bit words. A function that stores declassifies what it stores.
 //
 // Each architecture's header supplies:
-//   block_aes_round   step `round` of 0..`rounds`, which uses that round's key
+//   *_aes_round       step `round` of 0..`rounds`, which uses that round's key
 //   aes_inverse_key   a middle round key, as decryption takes it
 //   aes_sub_bytes     SubBytes, of a block whose four words are equal
 //   counter_order     to and from the order in which adding to word
 //                     COUNTER_WORD increments a big-endian counter
-//   ghash_*, tweak_*  arithmetic in GF(2^128): see carryless.h
+//   factor_*, products_add, ghash_*, tweak_*
+//                     arithmetic in GF(2^128): see carryless.h
 
 #ifndef XOM_CRYPTO_VECTOR_H
 #define XOM_CRYPTO_VECTOR_H
@@ -21,6 +22,9 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define MIN __builtin_elementwise_min
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #if defined(__AVX512BW__)
 #define VEC_BLOCKS 4
@@ -33,17 +37,13 @@
 #define EACH_LANE(f) f(0)
 #endif
 
+// RISC-V's v0 is kept for masks.
 #if defined(__x86_64__) && VEC_BLOCKS < 4
 #define VEC_REGISTERS 16
+#elif defined(__riscv)
+#define VEC_REGISTERS 31
 #else
 #define VEC_REGISTERS 32
-#endif
-
-// Two-operand SSE needs one for copies, and RISC-V one for masks.
-#if VEC_BLOCKS == 1 && !defined(__aarch64__)
-#define VEC_FREE_REGISTERS (VEC_REGISTERS - 1)
-#else
-#define VEC_FREE_REGISTERS VEC_REGISTERS
 #endif
 
 enum { BLOCK_SIZE = 16, VEC_SIZE = BLOCK_SIZE * VEC_BLOCKS };

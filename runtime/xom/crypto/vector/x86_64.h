@@ -59,19 +59,21 @@ enum { COUNTER_WORD = 0 };
 
 INLINE vec counter_order(vec x) { return vec_reverse_bytes(x); }
 
-// In each lane, the carry-less product of half `i` of `a` and half `j` of `b`.
 #if VEC_BLOCKS == 1
 #define CLMUL _mm_clmulepi64_si128
 #else
 #define CLMUL WIDE(clmulepi64_epi128)
 #endif
-#define vec_clmul(a, i, b, j)                                                  \
-  ((vec)CLMUL((native_vec)(a), (native_vec)(b), (i) | (j) << 4))
+
+// In each lane, the carry-less product of half `half` of `a` and of `b`.
+INLINE vec vec_clmul(vec a, vec b, int half) {
+  return (vec)(half ? CLMUL((native_vec)a, (native_vec)b, 0x11)
+                    : CLMUL((native_vec)a, (native_vec)b, 0));
+}
 
 #if VEC_BLOCKS > 1
 // Within each lane.
-#define vec_bytes_up(x, count)                                                 \
-  ((vec)WIDE(bslli_epi128)((native_vec)(x), count))
+#define vec_bytes_up(x, count) ((vec)WIDE(bslli_epi128)((native_vec)(x), count))
 #define vec_bytes_down(x, count)                                               \
   ((vec)WIDE(bsrli_epi128)((native_vec)(x), count))
 #endif
