@@ -5,6 +5,7 @@
 //   oracle [NAME [LENGTH...]]
 
 #include "case.h"
+#include "gcm_nonce.h"
 #include "support.h"
 
 #include <openssl/evp.h>
@@ -109,6 +110,24 @@ static void emit_counter_wraps(void) {
     }
 }
 
+// GCM's counter wraps in its last 32 bits, and carries no further.
+static void emit_gcm_wraps(void) {
+  for (size_t blocks_before = 0; blocks_before < 40; blocks_before++) {
+    element wrapped;
+    randomize(&wrapped, sizeof wrapped);
+    wrapped <<= 32;
+    set_message(16 * (blocks_before + 1) + random_below(1200));
+    header.len[IV] = 16;
+    gcm_nonce_for(field[IV], field[KEY], header.len[KEY],
+                  wrapped | (UINT32_MAX - blocks_before));
+    memset(field[PLAINTEXT] + 16 * blocks_before, 0, 16);
+    emit();
+    element stream =
+        reverse_bytes(encrypt_block(field[KEY], header.len[KEY], wrapped));
+    CHECK(!memcmp(field[CIPHERTEXT] + 16 * blocks_before, &stream, 16));
+  }
+}
+
 // Ciphertext of all ones, which makes the longest carries in an authenticator.
 static void emit_extremes(void) {
   for (size_t len = 16; len <= 4096; len *= 2) {
@@ -179,6 +198,8 @@ int main(int argc, char **argv) {
       emit_passwords();
     else
       emit_lengths();
+    if (named(algorithm, "gcm"))
+      emit_gcm_wraps();
     if (named(algorithm, "ctr"))
       emit_counter_wraps();
     else if (is_aead(algorithm))

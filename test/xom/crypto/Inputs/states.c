@@ -137,6 +137,11 @@ static void last_blocks(enum xom_algorithm algorithm, struct xom_key *key) {
                          .ahead = output};
   CHECK(xom_stub_call(&key->stubs[0], (uintptr_t)&job, 0, 0, 0, 0, 0) ==
         JOB_REJECTED);
+  // With no nonce, GCM's tag for an empty message would be the hash key.
+  job = (struct aead_job){.flags = JOB_WRITE_TAG, .tag.out = output};
+  CHECK(!named(algorithm, "gcm") ||
+        xom_stub_call(&key->stubs[0], (uintptr_t)&job, 0, 0, 0, 0, 0) ==
+            JOB_REJECTED);
   OK(xom_stream_finish(stream, output, 16));
   xom_stream_free(stream);
   printf("%s: the counter stops at its limit\n", context);
