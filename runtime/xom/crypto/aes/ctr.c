@@ -23,7 +23,9 @@ void aes_ctr(const struct cipher_job *job) {
     struct counters counters = counters_from(
         block_of(__builtin_bswap64(counter >> 64), __builtin_bswap64(counter)),
         false);
-    crypt_text(&aes, &counters, in, out, len, true);
+    struct text run = {in, out, len};
+    crypt_batches(&aes, &counters, &run);
+    crypt_rest(&aes, &counters, run);
     if (len == left)
       return;
     in += len;

@@ -91,8 +91,9 @@ INLINE void run_interleaved(struct gcm *gcm) {
   }
 }
 
-// Takes the hash of an unusual nonce, and returns the hash to go on from.
-INLINE block begin_message(struct gcm *gcm, block nonce_hash) {
+// Sets up the counters, the mask and the hash, which holds J0 on entry if the
+// nonce is not a plain one.
+INLINE void begin_message(struct gcm *gcm) {
   const struct aead_job *job = gcm->job;
   // J0, what unseals the hash, and the counter that follows the text.
   block x[3] = {0};
@@ -100,7 +101,7 @@ INLINE block begin_message(struct gcm *gcm, block nonce_hash) {
     x[0] = block_of(LOAD(uint64_t, job->nonce),
                     LOAD(uint32_t, job->nonce + 8) | (uint64_t)1 << 56);
   else
-    x[0] = vec_first(ghash_order(vec_from_block(nonce_hash)));
+    x[0] = vec_first(ghash_order(gcm->hash));
   struct counters counters = counters_from(x[0], true);
   counters.next += counter_step(counters, 1 + job->position / BLOCK_SIZE);
   gcm->counters = counters;
@@ -126,29 +127,28 @@ INLINE block begin_message(struct gcm *gcm, block nonce_hash) {
   gcm->mask = park(x[0]);
   if (flags & JOB_AHEAD)
     block_store(job->ahead, x[2]);
-  if (!(flags & JOB_RESUME))
-    return (block){0};
-  return vec_first(
-      ghash_order(vec_from_block(x[1] ^ block_load(job->resume->bytes))));
+  gcm->hash = (vec){0};
+  if (flags & JOB_RESUME)
+    gcm->hash =
+        ghash_order(vec_from_block(x[1] ^ block_load(job->resume->bytes)));
 }
 
 // The cipher's turn: it takes the text up to `end`.
 INLINE void run_cipher(struct gcm *gcm, bool begins, size_t end) {
   const struct aead_job *job = gcm->job;
-  struct parked hash = {0};
-  if (!INTERLEAVED) {
-    hash = park(vec_first(gcm->hash));
-    load_round_keys(gcm);
-  }
-  if (begins && INTERLEAVED)
-    gcm->hash = vec_from_block(begin_message(gcm, vec_first(gcm->hash)));
-  else if (begins)
-    hash = park(begin_message(gcm, unpark(hash)));
-  crypt_text(&gcm->aes, &gcm->counters, job->in + gcm->ciphered,
-             job->out + gcm->ciphered, end - gcm->ciphered, !INTERLEAVED);
-  gcm->ciphered = end;
   if (!INTERLEAVED)
+    load_round_keys(gcm);
+  if (begins)
+    begin_message(gcm);
+  struct text text = {job->in + gcm->ciphered, job->out + gcm->ciphered,
+                      end - gcm->ciphered};
+  gcm->ciphered = end;
+  if (!INTERLEAVED && text.len >= BATCH_SIZE) {
+    struct parked hash = park(vec_first(gcm->hash));
+    crypt_batches(&gcm->aes, &gcm->counters, &text);
     gcm->hash = vec_from_block(unpark(hash));
+  }
+  crypt_rest(&gcm->aes, &gcm->counters, text);
 }
 
 // A page holds one copy of each loop, so the hash's inputs queue for it.

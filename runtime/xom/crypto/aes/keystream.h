@@ -55,27 +55,42 @@ INLINE void xor_vectors(uint8_t *out, const uint8_t *in, const vec *x,
   }
 }
 
-// Takes `len` bytes, in batches if `batched`, and then a vector at a time. The
-// counters are spent if `len` is not whole vectors.
-INLINE void crypt_text(const struct aes *aes, struct counters *counters,
-                       const uint8_t *in, uint8_t *out, size_t len,
-                       bool batched) {
+struct text {
+  const uint8_t *in;
+  uint8_t *out;
+  size_t len;
+};
+
+// Takes `count` whole vectors of the text.
+INLINE void text_xor(struct text *text, const vec *x, int count) {
+  xor_vectors(text->out, text->in, x, count);
+  size_t size = count * VEC_SIZE;
+  *text = (struct text){text->in + size, text->out + size, text->len - size};
+}
+
+// Leaves less than a batch of the text.
+INLINE void crypt_batches(const struct aes *aes, struct counters *counters,
+                          struct text *text) {
   vec x[STREAM_BATCH];
-  for (size_t size = sizeof x; batched && len >= size; len -= size) {
+  while (text->len >= STREAM_BATCH * VEC_SIZE) {
     counters_take(counters, x, STREAM_BATCH);
     aes_rounds(aes, x, STREAM_BATCH, 0, AES_KEYS);
-    xor_vectors(out, in, x, STREAM_BATCH);
-    in += size;
-    out += size;
+    text_xor(text, x, STREAM_BATCH);
   }
-  for (; len; len -= VEC_SIZE) {
-    counters_take(counters, x, 1);
-    aes_rounds(aes, x, 1, 0, AES_KEYS);
-    if (len < VEC_SIZE)
-      return vec_xor_partial(out, in, x[0], len);
-    xor_vectors(out, in, x, 1);
-    in += VEC_SIZE;
-    out += VEC_SIZE;
+}
+
+// A vector at a time. The counters are spent if the last is not whole.
+INLINE void crypt_rest(const struct aes *aes, struct counters *counters,
+                       struct text text) {
+  while (text.len) {
+    vec x;
+    counters_take(counters, &x, 1);
+    aes_rounds(aes, &x, 1, 0, AES_KEYS);
+    if (text.len < VEC_SIZE) {
+      vec_xor_partial(text.out, text.in, x, text.len);
+      return;
+    }
+    text_xor(&text, &x, 1);
   }
 }
 
