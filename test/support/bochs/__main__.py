@@ -33,7 +33,7 @@ log: log
 
 
 def build_rom(folder: Path) -> None:
-    bare = "-ffreestanding -nostdlib -static -fno-pic -mgeneral-regs-only".split()
+    bare = ["-ffreestanding", "-nostdlib", "-static", "-fno-pic", "-mgeneral-regs-only"]
     raw = ["-fuse-ld=lld", "-Wl,--oformat=binary,--build-id=none,-e0", f"-T{HERE / 'rom.ld'}"]
     sources = [HERE / "start.S", HERE / "kernel.c"]
     capture(["clang", "-O1", *bare, *raw, *sources, "-o", folder / "rom"], "building the ROM")

@@ -33,14 +33,20 @@ static void put(uint16_t port, const char *text, size_t len) {
   __asm__ volatile("rep outsb" : "+S"(text), "+c"(len) : "d"(port) : "memory");
 }
 
+static uint8_t get(uint16_t port) {
+  uint8_t byte;
+  __asm__ volatile("inb %%dx" : "=a"(byte) : "d"(port));
+  return byte;
+}
+
 static void read_sectors(uint32_t first, uint8_t count) {
   enum { USE_LBA = 0xe0, READ = 0x20, BUSY = 0x80, HAS_DATA = 0x08 };
   const char command[] = {count, first, first >> 8, first >> 16, USE_LBA, READ};
   for (size_t i = 0; i < sizeof command; i++)
     put(ATA_COUNT + i, &command[i], 1);
   for (uintptr_t to = DISK_COPY + first * SECTOR; count; count--) {
-    for (uint8_t status = BUSY; (status & (BUSY | HAS_DATA)) != HAS_DATA;)
-      __asm__ volatile("inb %%dx" : "=a"(status) : "d"(ATA_STATUS));
+    while ((get(ATA_STATUS) & (BUSY | HAS_DATA)) != HAS_DATA)
+      continue;
     size_t words = SECTOR / 4;
     __asm__ volatile("rep insl"
                      : "+D"(to), "+c"(words)

@@ -19,6 +19,8 @@ from regvault.paths import BUILD, ROOT
 INCLUDE_FOLDERS = [
     *(ROOT / name for name in ("hw/model", "runtime/abi", "runtime/regvault/include")),
     *(ROOT / name for name in ("test/support/hw", "test/isa/Inputs")),
+    *(ROOT / name for name in ("runtime/xom", "runtime/xom/crypto")),
+    BUILD / "include",
     *(BUILD / name for name in ("generated", "src/opensbi/include", "src/qemu/include/qemu")),
     # QEMU's plugin header includes GLib's.
     Path("/usr/include/glib-2.0"),
@@ -58,7 +60,12 @@ def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
         return {**model, "file": str(source), "command": f"{flags} {shlex.quote(str(source))}"}
     architecture = "aarch64" if "aarch64" in source.name else "riscv64"
     includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
-    words = ["clang", f"--target={architecture}-linux-gnu", *includes, "-c", str(source)]
+    # OpenSSL's headers are installed for this machine alone.
+    target = [] if "<openssl/" in source.read_text() else [f"--target={architecture}-linux-gnu"]
+    # Clang's usual way for a folder to state its flags.
+    if (own := source.with_name("compile_flags.txt")).exists():
+        target = own.read_text().split()
+    words = ["clang", *target, *includes, "-c", str(source)]
     return {"directory": str(ROOT), "file": str(source), "command": shlex.join(words)}
 
 
