@@ -8,13 +8,14 @@
 #include "stream.h"
 #include "support.h"
 
-enum { LEN = 100, AAD_LEN = 13 };
+// AES needs more to reach its widest loop.
+enum { LEN = 100, AES_LEN = 150, AAD_LEN = 13 };
 
 static bool records;
-static uint8_t message[LEN], iv[16];
+static uint8_t message[AES_LEN], iv[16];
 
 // Text that is being turned in place, and what it must become.
-static uint8_t text[LEN], before[LEN], after[LEN];
+static uint8_t text[AES_LEN], before[AES_LEN], after[AES_LEN];
 static size_t watched;
 
 // A clear may leave a byte unwritten, but never wrong.
@@ -24,7 +25,7 @@ void on_clear(void) {
 }
 
 static void result(const void *bytes, size_t len) {
-  uint8_t expected[LEN];
+  uint8_t expected[AES_LEN];
   if (records)
     CHECK(fwrite(bytes, len, 1, stdout) == 1);
   else
@@ -34,19 +35,19 @@ static void result(const void *bytes, size_t len) {
 // In place and back again, where the way back is known at every clear.
 static void both_ways(enum xom_algorithm algorithm, struct xom_key *key) {
   uint8_t tag[16] = {0};
+  size_t len = named(algorithm, "aes") ? AES_LEN : LEN;
   bool aead = is_aead(algorithm);
-  OK(aead ? xom_seal(key, iv, 12, message, AAD_LEN, message, text, LEN, tag, 16)
-          : xom_crypt(key, XOM_ENCRYPT, iv, message, text, LEN));
-  result(text, LEN);
+  OK(aead ? xom_seal(key, iv, 12, message, AAD_LEN, message, text, len, tag, 16)
+          : xom_crypt(key, XOM_ENCRYPT, iv, message, text, len));
+  result(text, len);
   result(tag, sizeof tag);
-  memcpy(before, text, LEN);
-  memcpy(after, message, LEN);
-  // XTS's stealing writes the last whole block twice.
-  watched = named(algorithm, "xts") ? LEN - LEN % 16 - 16 : LEN;
-  OK(aead ? xom_open(key, iv, 12, message, AAD_LEN, text, text, LEN, tag, 16)
-          : xom_crypt(key, XOM_DECRYPT, iv, text, text, LEN));
+  memcpy(before, text, len);
+  memcpy(after, message, len);
+  watched = len;
+  OK(aead ? xom_open(key, iv, 12, message, AAD_LEN, text, text, len, tag, 16)
+          : xom_crypt(key, XOM_DECRYPT, iv, text, text, len));
   watched = 0;
-  CHECK(!memcmp(text, message, LEN));
+  CHECK(!memcmp(text, message, len));
 }
 
 // Seals a state, resumes from it, and rejects a wrong tag.
