@@ -3,14 +3,19 @@
 
 #define UNROLL_ROUNDS 1
 
+typedef struct state working;
+
+static inline working begin_rounds(struct state state) { return state; }
+static inline struct state end_rounds(working state) { return state; }
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-static inline struct state four_rounds(struct state state, quad words) {
+static inline working four_rounds(working state, quad words) {
   quad middle = _mm_sha256rnds2_epu32(state.half[1], state.half[0], words);
   quad last = _mm_sha256rnds2_epu32(state.half[0], middle,
                                     _mm_shuffle_epi32(words, 0x0e));
-  return (struct state){{quad_pin(last), middle}};
+  return (working){{quad_pin(last), middle}};
 }
 
 static inline quad next_words(const quad block[4]) {
@@ -33,9 +38,9 @@ INTRINSIC(vsha2ms);
 #define APPLY(name, a, b, c)                                                   \
   (quad) name((quad_words)(a), (quad_words)(b), (quad_words)(c), 4, 1)
 
-static inline struct state four_rounds(struct state state, quad words) {
+static inline working four_rounds(working state, quad words) {
   quad middle = APPLY(vsha2cl, state.half[1], state.half[0], words);
-  return (struct state){{APPLY(vsha2ch, state.half[0], middle, words), middle}};
+  return (working){{APPLY(vsha2ch, state.half[0], middle, words), middle}};
 }
 
 static inline quad next_words(const quad block[4]) {
@@ -46,10 +51,10 @@ static inline quad next_words(const quad block[4]) {
 #else
 #include <arm_neon.h>
 
-static inline struct state four_rounds(struct state state, quad words) {
+static inline working four_rounds(working state, quad words) {
   uint32x4_t abcd = (uint32x4_t)state.half[0], efgh = (uint32x4_t)state.half[1];
-  return (struct state){{(quad)vsha256hq_u32(abcd, efgh, (uint32x4_t)words),
-                         (quad)vsha256h2q_u32(efgh, abcd, (uint32x4_t)words)}};
+  return (working){{(quad)vsha256hq_u32(abcd, efgh, (uint32x4_t)words),
+                    (quad)vsha256h2q_u32(efgh, abcd, (uint32x4_t)words)}};
 }
 
 static inline quad next_words(const quad block[4]) {

@@ -11,45 +11,88 @@
 #define SIGMA0 __builtin_riscv_sha256sig0
 #define SIGMA1 __builtin_riscv_sha256sig1
 #else
+// Rotations by 2, 13 and 22, and by 6, 11 and 25, nested to save a register.
+#define SUM0(x) nested_rotations(x, 9, 11, 2)
+#define SUM1(x) nested_rotations(x, 14, 5, 6)
 // For a word, or for a vector of them.
-#define SUM0(x) (ROTATE(x, 2) ^ ROTATE(x, 13) ^ ROTATE(x, 22))
-#define SUM1(x) (ROTATE(x, 6) ^ ROTATE(x, 11) ^ ROTATE(x, 25))
 #define SIGMA0(x) (ROTATE(x, 7) ^ ROTATE(x, 18) ^ (x) >> 3)
 #define SIGMA1(x) (ROTATE(x, 17) ^ ROTATE(x, 19) ^ (x) >> 10)
 #endif
 
-// The state stays packed two words to a register, since registers are short.
-static inline struct state four_rounds(struct state state, quad words) {
-  uint64_t ab = state.half[0][0], cd = state.half[0][1];
-  uint64_t ef = state.half[1][0], gh = state.half[1][1];
-#pragma unroll
-  for (int i = 0; i < 4; i++) {
-    uint32_t a = ab, b = ab >> 32, c = cd, d = cd >> 32;
-    uint32_t e = ef, f = ef >> 32, g = gh, h = gh >> 32;
-    uint32_t word = words[i / 2] >> i % 2 * 32;
-    uint32_t sum = xom_pin(h + word + (((f ^ g) & e) ^ g) + SUM1(e));
-    gh = xom_pin(PAIR(f, g));
-    ef = xom_pin(PAIR(d + sum, e));
-    cd = xom_pin(PAIR(b, c));
-    ab = xom_pin(PAIR(sum + (((a ^ b) & (b ^ c)) ^ b) + SUM0(a), a));
+// Like xom_pin, which would spend an instruction on widening.
+static inline uint32_t in_order(uint32_t word) {
+  __asm__ volatile("" : "+r"(word));
+  return word;
+}
+
+static inline uint32_t nested_rotations(uint32_t x, int inner, int middle,
+                                        int outer) {
+  uint32_t mixed = in_order(ROTATE(x, inner) ^ x);
+  mixed = in_order(ROTATE(mixed, middle) ^ x);
+  return ROTATE(mixed, outer);
+}
+
+// The words a to h, each in a general register.
+typedef struct {
+  uint32_t word[8];
+} working;
+
+static inline uint32_t word_of(quad words, int index) {
+#ifdef QUAD_IN_WORDS
+  // Pinned, or every shift would be done early and hold a register.
+  return index % 2 ? xom_pin(words[index / 2]) >> 32 : words[index / 2];
+#else
+  return ((quad_words)words)[index];
+#endif
+}
+
+static inline working begin_rounds(struct state state) {
+  working w;
+  EACH(i, 8) w.word[i] = in_order(word_of(state.half[i / 4], i % 4));
+  return w;
+}
+
+static inline struct state end_rounds(working w) {
+  struct state state = {0};
+  EACH(i, 4)
+  state.half[i / 2][i % 2] = xom_pin(PAIR(w.word[2 * i], w.word[2 * i + 1]));
+  return state;
+}
+
+static inline working four_rounds(working w, quad words) {
+  EACH(i, 4) {
+    uint32_t a = w.word[0], b = w.word[1], c = w.word[2], d = w.word[3];
+    uint32_t e = w.word[4], f = w.word[5], g = w.word[6], h = w.word[7];
+    uint32_t sum = in_order(h + word_of(words, i));
+    sum = in_order(sum + (((f ^ g) & e) ^ g));
+    sum = in_order(sum + SUM1(e));
+    d = in_order(d + sum);
+    sum = in_order(sum + (((b ^ c) & a) ^ (b & c)));
+    w = (working){{in_order(sum + SUM0(a)), a, b, c, d, e, f, g}};
   }
-  return (struct state){{{ab, cd}, {ef, gh}}};
+  return w;
 }
 
 #ifdef QUAD_IN_WORDS
 static inline quad next_words(const quad block[4]) {
-  uint32_t next[4];
-  quad packed = {0};
-#define WORD(i) (uint32_t)(block[(i) / 4][(i) % 4 / 2] >> (i) % 2 * 32)
-#pragma unroll
-  for (int i = 0; i < 4; i++) {
-    uint32_t recent = i < 2 ? WORD(14 + i % 2) : next[i - 2];
-    next[i] =
-        xom_pin(WORD(i) + SIGMA0(WORD(i + 1)) + WORD(i + 9) + SIGMA1(recent));
-    if (i % 2)
-      packed[i / 2] = xom_pin(PAIR(next[i - 1], next[i]));
+  // Each pair of words takes the place of one that is no longer needed.
+  quad next = block[0];
+  EACH(half, 2) {
+    uint32_t pair[2];
+    EACH(j, 2) {
+      int i = 2 * half + j;
+      uint32_t sum = in_order(word_of(next, i) +
+                              word_of(block[2 + (i + 1) / 4], (i + 1) % 4));
+      uint32_t early =
+          in_order(i < 3 ? word_of(next, i + 1) : word_of(block[1], 0));
+      sum = in_order(sum + SIGMA0(early));
+      uint32_t recent =
+          in_order(half ? word_of(next, j) : word_of(block[3], 2 + j));
+      pair[j] = in_order(sum + SIGMA1(recent));
+    }
+    next[half] = xom_pin(PAIR(pair[0], pair[1]));
   }
-  return packed;
+  return next;
 }
 #else
 static inline quad next_words(const quad block[4]) {

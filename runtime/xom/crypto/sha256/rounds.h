@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 // SHA-256's 64 rounds. One of the two included files supplies:
 //
-//   four_rounds         which takes message words plus round constants
-//   next_words          the message schedule, four words at a time
+//   working             the state during the rounds, from begin_rounds to
+//   end_rounds four_rounds         which takes message words plus round
+//   constants next_words          the message schedule, four words at a time
 //   UNROLL_ROUNDS       whether 64 rounds in a row fit a page
 
 #ifndef XOM_CRYPTO_SHA256_ROUNDS_H
@@ -17,8 +18,12 @@ struct state {
 static inline quad add_words(quad a, quad b) {
 #ifdef QUAD_IN_WORDS
   // Two words to a register: the carry between them is taken back out.
-  quad sum = a + b;
-  return quad_pin(sum - ((sum ^ a ^ b) & 1ull << 32));
+  EACH(i, 2) {
+    uint64_t sum = xom_pin(a[i] + b[i]);
+    uint64_t carry = xom_pin((sum ^ a[i] ^ b[i]) << 31) >> 63;
+    b[i] = xom_pin(sum - (xom_pin(carry) << 32));
+  }
+  return b;
 #else
   return (quad)((quad_words)a + (quad_words)b);
 #endif
@@ -81,7 +86,8 @@ static inline void shift_in(quad block[4], quad words) {
 }
 
 // The compression function, but for its last addition. It consumes `block`.
-static inline struct state rounds(struct state state, quad block[4]) {
+static inline struct state rounds(struct state start, quad block[4]) {
+  working state = begin_rounds(start);
   MAYBE_UNROLL
   for (int group = 0; group < 16; group++) {
     quad words = block[0];
@@ -90,7 +96,7 @@ static inline struct state rounds(struct state state, quad block[4]) {
       words = next_words(block);
     shift_in(block, words);
   }
-  return state;
+  return end_rounds(state);
 }
 
 static inline struct state add_states(struct state a, struct state b) {
