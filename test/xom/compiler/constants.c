@@ -61,6 +61,8 @@ XOM_STUB(16) __attribute__((cold)) void choice(uint64_t *out, unsigned which) {
     CASE(11, | 23);
     CASE(12, &25);
     CASE(13, << 27);
+  default:
+    break;
   }
 }
 
@@ -69,7 +71,7 @@ XOM_STUB(0) void copy(uint64_t *out, const uint64_t *in) {
   __builtin_memset((char *)out + 300, 7, 300);
 }
 
-#ifndef __XOMGEN__
+#ifdef PROGRAM
 int main(void) {
   uint64_t in[75], got[75] = {0}, expected[75] = {0};
   for (int i = 0; i < 75; i++)

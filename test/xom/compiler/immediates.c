@@ -34,7 +34,7 @@ XOM_STUB(29) void wide(uint64_t *out) {
   publish(out + 5, xom_secret128_here(0));
 }
 
-#ifndef __XOMGEN__
+#ifdef PROGRAM
 int main(void) {
   // Where a compiler would shorten the sequence, and where RISC-V's halves carry.
   static const uint32_t edges[] = {

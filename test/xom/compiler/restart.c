@@ -46,7 +46,7 @@ XOM_STUB(KEY_SIZE) uint32_t differs(const uint64_t *guess) {
   return xom_declassify(((guess[0] ^ WORD(0)) | (guess[1] ^ WORD(1))) != 0);
 }
 
-#ifndef __XOMGEN__
+#ifdef PROGRAM
 static uint8_t input[SIZE], output[SIZE], before[SIZE], expected[SIZE];
 
 void on_clear(void) {

@@ -3,7 +3,7 @@
 // instead, and the _here forms need no more registers than one.
 //
 // DEFINE: %{check} = \
-// DEFINE:   not %{compile} %s -DWORD=xom_secret64 2>&1 | FileCheck %s && \
+// DEFINE:   not %{compile} %s 2>&1 | FileCheck %s && \
 // DEFINE:   %{compile} %s -DWORD=xom_secret64_here --summary | FileCheck %s --check-prefix=HERE && \
 // DEFINE:   %{compile} %s -DWORD=xom_const64 --summary | FileCheck %s --check-prefix=PUBLIC
 // RUN: %{check}
@@ -17,6 +17,10 @@
 // PUBLIC: chain: {{.*}} {{[1-9][0-9]+}} of stack
 
 #include <xom/stub.h>
+
+#ifndef WORD
+#define WORD xom_secret64
+#endif
 
 XOM_STUB(320) uint64_t chain(size_t count) {
   uint64_t state = xom_secret64(0);

@@ -40,7 +40,7 @@ uint64_t mix(const uint64_t *in, size_t count, uint64_t exit) {
   return xom_declassify(state + lanes[0] == lanes[1]);
 }
 
-#ifndef __XOMGEN__
+#ifdef PROGRAM
 #include "Inputs/leftovers.h"
 
 static void spill(void) { volatile uint64_t copy = xom_secret64(0); }

@@ -122,7 +122,7 @@ def main() -> None:
     for name in names:
         print(Routine(name).text(name))
     print("\n#define ROUTINES(X)", *(f"X({name})" for name in names))
-    print('#ifndef __XOMGEN__\n#include "compare.h"\n#endif')
+    print('#ifdef PROGRAM\n#include "compare.h"\n#endif')
 
 
 main()

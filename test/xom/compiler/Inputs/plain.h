@@ -27,3 +27,4 @@ static uint8_t key[256];
 #define xom_declassify(value) (value)
 #define xom_declassify_vector(value) (value)
 #define xom_pin(value) (value)
+#define xom_pin_vector(value) (value)
