@@ -39,6 +39,17 @@ class Entry(TypedDict):
     command: str
 
 
+def _is_unity_build(entry: Entry) -> bool:
+    return Path(entry["file"]).parent.name == "Unity"
+
+
+def _sources_of(entry: Entry) -> list[Path]:
+    file = Path(entry["directory"], entry["file"])
+    if _is_unity_build(entry):
+        return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+    return [file]
+
+
 def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
     databases = [BUILD / "compile_commands.json", BUILD / "qemu/compile_commands.json"]
     for kernel in filter(Path.exists, (BUILD / "linux" / name for name in KERNELS)):
@@ -49,7 +60,7 @@ def _recorded_commands(scratch: Path) -> dict[Path, Entry]:
     entries: list[Entry] = [
         entry for path in databases if path.exists() for entry in json.loads(path.read_text())
     ]
-    return {Path(entry["directory"], entry["file"]).resolve(): entry for entry in entries}
+    return {source.resolve(): entry for entry in entries for source in _sources_of(entry)}
 
 
 def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
@@ -79,15 +90,17 @@ def _for_stock_clang(entry: Entry) -> Entry:
 def clang_tidy(sources: list[Path]) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         recorded = _recorded_commands(Path(scratch))
-        entries = [
-            _for_stock_clang(recorded.get(s) or _default_command(s, recorded)) for s in sources
-        ]
+        found = (recorded.get(s) or _default_command(s, recorded) for s in sources)
+        # The sources of a unity build share one entry.
+        entries = list({(e["directory"], e["file"]): _for_stock_clang(e) for e in found}.values())
         Path(scratch, "compile_commands.json").write_text(json.dumps(entries))
 
         def is_clean(entry: Entry) -> bool:
             command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
             if "-D__KERNEL__" in entry["command"]:
                 command.append(f"--checks={NOT_FOR_KERNEL_CODE}")
+            if _is_unity_build(entry):
+                command.append("--checks=-bugprone-suspicious-include")
             command += ["-p", scratch, os.path.join(entry["directory"], entry["file"])]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
             if done.returncode != 0:
