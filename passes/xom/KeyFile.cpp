@@ -20,7 +20,7 @@ static Expected<std::string> readSmallFile(StringRef Path) {
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
     return File.takeError();
-  scope_exit Close([&] { sys::fs::closeFile(*File); });
+  scope_exit Close([&] { std::ignore = sys::fs::closeFile(*File); });
   std::string Contents(MaxKeyFileSize + 1, 0);
   for (size_t Size = 0; Size < Contents.size();) {
     Expected<size_t> Count = sys::fs::readNativeFile(

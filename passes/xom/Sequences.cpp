@@ -28,7 +28,7 @@ Mark Mark::of(StringRef Assembly) {
   unsigned Form, KeyOffset;
   if (Assembly.consume_front("site ") && !Assembly.consumeInteger(10, Form) &&
       Assembly.consume_front(" ") && !Assembly.consumeInteger(10, KeyOffset))
-    return {Site, xom_site_form(Form), KeyOffset};
+    return {Site, Form, KeyOffset};
   return {};
 }
 

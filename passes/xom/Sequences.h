@@ -14,7 +14,7 @@ namespace xom {
 struct Mark {
   enum { None, Site, Declassify, Classify, Pin } Kind = None;
   /// For a site.
-  xom_site_form Form = {};
+  unsigned Form = 0; ///< an xom_site_form
   unsigned KeyOffset = 0;
   /// For classify and declassify, the bytes of a vector of fixed size.
   unsigned Size = 0;

@@ -56,8 +56,10 @@ static const int parameters[] = {10, 11, 12, 13};
 #define ENTER "mv sp, a0\n" VECTORS("vl8r.v") GENERAL("ld")
 #define CALL "jalr ra\n"
 #define LEAVE                                                                  \
-  GENERAL("sd") VECTORS("vs8r.v") "li t0, 16384\nadd sp, sp, t0\ntail "        \
-                                  "come_back"
+  GENERAL("sd")                                                                \
+  VECTORS("vs8r.v")                                                            \
+  "li t0, 16384\nadd sp, sp, t0\ntail "                                        \
+  "come_back"
 #endif
 
 static jmp_buf caller;
