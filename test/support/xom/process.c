@@ -75,6 +75,11 @@ static struct {
 static size_t stub_mappings;
 static bool clears;
 
+unsigned slowdown(void) {
+  const char *factor = getenv("SLOWDOWN");
+  return factor ? strtoul(factor, NULL, 10) : 1;
+}
+
 void start_storm(void (*handler)(int, siginfo_t *, void *), int flags) {
   stub_mappings = 0;
   clears = has_driver();
@@ -87,9 +92,7 @@ void start_storm(void (*handler)(int, siginfo_t *, void *), int flags) {
   struct sigaction action = {.sa_sigaction = handler,
                              .sa_flags = flags | SA_SIGINFO | SA_RESTART};
   CHECK_EQUAL(sigaction(SIGALRM, &action, NULL), 0);
-  // An emulated CPU would do nothing but take signals at that rate.
-  const char *slowdown = getenv("STORM_SLOWDOWN");
-  struct timeval period = {0, 50 * (slowdown ? strtol(slowdown, NULL, 10) : 1)};
+  struct timeval period = {0, 50 * slowdown()};
   CHECK_EQUAL(setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL),
               0);
 }

@@ -30,7 +30,10 @@ bool load_faults(const void *address);
 // Runs the code with zero for its argument.
 bool call_faults(const void *address);
 
-// Sends this process SIGALRM every 50 microseconds.
+// SLOWDOWN from the environment: an emulated CPU gets that much less to do.
+unsigned slowdown(void);
+
+// Sends this process SIGALRM every 50 microseconds, times the slowdown.
 void start_storm(void (*handler)(int, siginfo_t *, void *), int flags);
 void stop_storm(void);
 // For a handler: whether it interrupted a stub older than the storm,

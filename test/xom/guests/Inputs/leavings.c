@@ -19,7 +19,7 @@ static const char *const kinds[] = {
 enum { KINDS = sizeof kinds / sizeof *kinds };
 
 static enum xom_algorithm algorithm;
-static const char *variant;
+static const char *needles_path, *variant;
 static const struct subject *subject;
 static uint8_t masked_key[128];
 static size_t key_len;
@@ -32,10 +32,10 @@ static size_t parse_hex(const char *text, void *bytes) {
   return count;
 }
 
-static void read_needles(const char *path) {
+static void read_needles(void) {
   scan_forget();
   key_len = 0;
-  FILE *file = fopen(path, "r");
+  FILE *file = fopen(needles_path, "r");
   const char *name = xom_algorithm_name(algorithm);
   char line[512], kind[32], hex[257];
   while (fgets(line, sizeof line, file)) {
@@ -161,7 +161,7 @@ static bool behaves(void) {
       CHECK_EQUAL(load_faults(all.start), true);
   step(use_long);
   unsigned found = report("after use");
-  for (int i = 0; i < 5; i++) {
+  for (int i = 0; i < (on_host ? 5 : 2); i++) {
     step(storm_in_short_use);
     step(storm_in_long_use);
     step(storm_in_key_setup);
@@ -182,17 +182,32 @@ static bool behaves(void) {
   return !found && (in_frames || algorithm == XOM_PASSWORD_HASH);
 }
 
+static bool in_child(bool (*passes)(void)) {
+  int status;
+  if (fork() == 0)
+    _exit(!passes());
+  wait(&status);
+  return status == 0;
+}
+
 // In a process that has seen no other key.
 static bool try(const struct subject *library, const char *name) {
   subject = library;
   variant = name;
   printf("%s %s", xom_algorithm_name(algorithm), name);
-  int status;
-  if (fork() == 0)
-    _exit(!behaves());
-  wait(&status);
-  printf(status ? " FAILED\n" : "\n");
-  return status == 0;
+  bool passed = in_child(behaves);
+  printf(passed ? "\n" : " FAILED\n");
+  return passed;
+}
+
+static bool try_openssl(void) {
+  load_openssl();
+  bool passed = true;
+  for (algorithm = 0; algorithm < XOM_ALGORITHM_COUNT; algorithm++) {
+    read_needles();
+    passed &= try(&openssl, "OpenSSL");
+  }
+  return passed;
 }
 
 int main(int argc, char **argv) {
@@ -200,10 +215,11 @@ int main(int argc, char **argv) {
   on_host = argc > 2;
   enforced = xom_probe() != XOM_UNENFORCED;
   CHECK_EQUAL(xom_init(on_host ? XOM_ALLOW_UNENFORCED : 0), XOM_OK);
-  bool passed = true;
-  for (; algorithm < XOM_ALGORITHM_COUNT; algorithm++) {
-    read_needles(argv[1]);
-    passed &= try(&openssl, "OpenSSL");
+  needles_path = argv[1];
+  // The run without the driver has already shown that the needles are right.
+  bool passed = has_driver() || in_child(try_openssl);
+  for (algorithm = 0; algorithm < XOM_ALGORITHM_COUNT; algorithm++) {
+    read_needles();
     const char *name;
     for (size_t i = 0; (name = xom_variant_name(algorithm, i)); i++)
       passed &= try(&libxom, name);

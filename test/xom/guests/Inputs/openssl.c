@@ -20,6 +20,11 @@ static uintptr_t call(const char *name, const uintptr_t a[5]) {
   return ((function *)find(name))(a[0], a[1], a[2], a[3], a[4]);
 }
 
+void load_openssl(void) {
+  CALL(EVP_CIPHER_fetch, 0, (uintptr_t)"aes-128-ctr");
+  CALL(EVP_MD_fetch, 0, (uintptr_t)"sha256");
+}
+
 static const uint8_t zeros[MAX_MESSAGE];
 static enum xom_algorithm current;
 static uintptr_t context;

@@ -21,4 +21,7 @@ struct subject {
 
 extern const struct subject libxom, openssl;
 
+// The slow part of its first use, for children to share.
+void load_openssl(void);
+
 #endif

@@ -35,9 +35,10 @@ static void await(unsigned wanted) {
 
 static void churn(unsigned base) {
   static _Thread_local struct xom_stub stubs[200];
-  for (unsigned i = 0; i < 200; i++)
+  unsigned count = 200 / slowdown();
+  for (unsigned i = 0; i < count; i++)
     stubs[i] = make_key(base + i);
-  for (unsigned i = 0; i < 200; i++) {
+  for (unsigned i = 0; i < count; i++) {
     check_key(&stubs[i], base + i);
     xom_stub_destroy(&stubs[i]);
   }

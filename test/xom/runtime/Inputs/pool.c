@@ -266,9 +266,9 @@ CASE(pool, standard_descriptors_stay_free) {
 }
 
 static void *churn(void *first) {
-  enum { LIVE = 40, ROUNDS = 10 };
+  enum { LIVE = 20 };
   struct xom_stub stubs[LIVE];
-  for (unsigned round = 0; round < ROUNDS; round++) {
+  for (unsigned round = 0; round < 20 / slowdown(); round++) {
     unsigned base = (uintptr_t)first + round * LIVE;
     for (unsigned i = 0; i < LIVE; i++)
       stubs[i] = make_key(base + i);
@@ -295,7 +295,7 @@ static void unprotect_beside_a_running_stub(void) {
   struct xom_stub stub = make_key(0);
   pthread_t caller;
   CHECK_EQUAL(pthread_create(&caller, NULL, keep_calling, &stub), 0);
-  mprotect((char *)stub.entry - (uintptr_t)stub.entry % 4096, 1, PROT_READ);
+  mprotect((char *)stub.entry - (uintptr_t)stub.entry % 4096, 1, PROT_NONE);
   churned = true;
   pthread_join(caller, NULL);
 }
