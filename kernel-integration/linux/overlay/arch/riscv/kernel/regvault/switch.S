@@ -40,6 +40,16 @@
 	\action	\key, \terminator, REGVAULT_SWITCH_TERMINATOR, frame, tweak
 .endm
 
+/* After a corrupted frame, whose sp is wild. */
+.macro empty_stack
+	li	t0, REGVAULT_TASK_STACK
+	add	t0, t0, tp
+	REG_L	sp, (t0)
+	li	t0, THREAD_SIZE - PT_SIZE_ON_STACK
+	add	sp, sp, t0
+	li	s0, 0
+.endm
+
 	.section .noinstr.text, "ax"
 
 /* a0: the previous task, which is also the result; a1: the next task */
@@ -64,16 +74,46 @@ SYM_FUNC_START(__switch_to)
 	ret
 
 .Lcorrupted:
-	/* Start again on an empty stack, and release the run queue's lock. */
-	li	t0, REGVAULT_TASK_STACK
-	add	t0, t0, tp
-	REG_L	sp, (t0)
-	li	t0, THREAD_SIZE - PT_SIZE_ON_STACK
-	add	sp, sp, t0
-	li	s0, 0
+	empty_stack
+	/* Release the run queue's lock. */
 	call	schedule_tail
 	call	regvault_bad_switch_frame
 SYM_FUNC_END(__switch_to)
+
+#ifdef CONFIG_CPU_PM
+/*
+ * A hart that loses its state saves the task as if for a switch, with the whole
+ * status word. a0: a struct suspend_context, of which only tp is used.
+ */
+SYM_FUNC_START(regvault_suspend_enter)
+	REG_S	tp, SUSPEND_CONTEXT_REGS + PT_TP(a0)
+	csrr	t0, CSR_STATUS
+	start_chain tp
+	first_links regvault_chain_seal, c, ra, sp, s0
+	other_links regvault_chain_seal, c, s1, t0, zero
+	li	a0, 1
+	ret
+SYM_FUNC_END(regvault_suspend_enter)
+
+/* Returns from the routine above again, with 0. No key but the master is left. */
+SYM_FUNC_START(regvault_resume)
+	REG_L	tp, SUSPEND_CONTEXT_REGS + PT_TP(a0)
+	regvault_start_hart
+	start_chain tp
+	first_links regvault_chain_open, c, ra, sp, s0
+	other_links regvault_chain_open, c, s1, t0, t1
+	bnez	t1, 1f
+	csrw	CSR_STATUS, t0
+	li	a0, 0
+	ret
+
+1:	empty_stack
+	lla	t0, handle_exception
+	csrw	CSR_TVEC, t0
+	csrw	CSR_SCRATCH, zero
+	call	regvault_bad_switch_frame
+SYM_FUNC_END(regvault_resume)
+#endif
 
 /* a0: a new task; a1: its sp; a2, a3: the s0 and s1 that ret_from_fork takes */
 SYM_FUNC_START(regvault_seal_first_frame)
