@@ -9,6 +9,7 @@
 #define _ASM_GENERIC_REGVAULT_H
 
 #include <linux/regvault.h>
+#include <linux/regvault_view.h>
 #include <asm/ptrace.h>
 
 struct kernel_clone_args;
@@ -75,16 +76,16 @@ static inline unsigned long regvault_unwind_return(struct task_struct *task,
 #ifdef CONFIG_REGVAULT_CONTEXT
 
 /*
- * The register at @offset in the pt_regs of a trap from kernel mode. Both
- * verify the whole frame, which stays encrypted in memory throughout.
+ * The register at @offset in the pt_regs of a trap. If that came from kernel
+ * mode, both verify the whole frame, which stays encrypted in memory throughout.
  */
 asmlinkage unsigned long regvault_get_register(struct pt_regs *regs,
 					       unsigned long offset);
 asmlinkage void regvault_set_register(struct pt_regs *regs,
 				      unsigned long offset,
 				      unsigned long value);
-struct pt_regs *regvault_open_registers(struct pt_regs *regs,
-					struct pt_regs *copy);
+/* Verifies a sealed frame, and stores its registers in @to, which may be @regs. */
+asmlinkage void regvault_read_frame(struct pt_regs *regs, struct pt_regs *to);
 
 #else
 
@@ -99,12 +100,6 @@ static inline void regvault_set_register(struct pt_regs *regs,
 					 unsigned long value)
 {
 	*(unsigned long *)((void *)regs + offset) = value;
-}
-
-static inline struct pt_regs *regvault_open_registers(struct pt_regs *regs,
-						      struct pt_regs *copy)
-{
-	return regs;
 }
 
 #endif /* CONFIG_REGVAULT_CONTEXT */
@@ -127,7 +122,6 @@ static inline unsigned long regvault_get_pc(struct pt_regs *regs)
 static inline void regvault_set_pc(struct pt_regs *regs, unsigned long pc)
 {
 	regvault_set_register(regs, REGVAULT_PC, pc);
-	*(unsigned long *)((void *)regs + REGVAULT_PC) = pc;
 }
 
 #endif /* _ASM_GENERIC_REGVAULT_H */

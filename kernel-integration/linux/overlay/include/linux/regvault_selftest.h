@@ -28,6 +28,9 @@ extern const struct regvault_case regvault_control_cases[];
 extern const struct regvault_case regvault_context_cases[];
 extern const struct regvault_case regvault_data_cases[];
 extern const struct regvault_case regvault_selinux_cases[];
+extern const struct regvault_case regvault_trace_cases[];
+extern const struct regvault_case regvault_bpf_cases[];
+extern const struct regvault_case regvault_suspend_cases[];
 
 /* The victim counts as stopped by this failure at this place, and no other. */
 void regvault_expect_at(enum regvault_failure failure, unsigned long pc);

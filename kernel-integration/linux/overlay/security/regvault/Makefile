@@ -7,3 +7,13 @@ obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest.o selftest_data.o
 # What each architecture's hooks and assembly routines share.
 obj-$(CONFIG_REGVAULT)		+= thread.o traps.o unwind.o
 obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_control.o selftest_context.o
+obj-$(CONFIG_REGVAULT_CONTEXT)	+= view.o
+
+# Tracers.
+ifdef CONFIG_KPROBES
+obj-$(CONFIG_REGVAULT)		+= kprobes.o
+endif
+ifdef CONFIG_FUNCTION_GRAPH_TRACER
+obj-$(CONFIG_REGVAULT_RETURN)	+= graph.o
+endif
+obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_trace.o selftest_bpf.o

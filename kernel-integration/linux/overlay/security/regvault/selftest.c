@@ -19,12 +19,14 @@ static const char succeeded[] = "succeeded";
 static const char stopped[] = "stopped";
 
 static const struct regvault_case *const case_lists[] = {
-	regvault_control_cases,
-	regvault_data_cases,
+	regvault_control_cases, regvault_data_cases,
 #ifdef CONFIG_SECURITY_SELINUX_DEVELOP
 	regvault_selinux_cases,
 #endif
-	regvault_context_cases,
+	regvault_context_cases, regvault_trace_cases, regvault_bpf_cases,
+#if defined(CONFIG_RISCV) && defined(CONFIG_CPU_PM)
+	regvault_suspend_cases,
+#endif
 };
 
 /* Hijacked code and fault handlers get no argument, so there is one run. */

@@ -2,6 +2,7 @@
 /* A thread's keys across fork and exec. */
 
 #include <linux/irqflags.h>
+#include <linux/kprobes.h>
 #include <linux/random.h>
 #include <linux/sched/task.h>
 #include <linux/sched/task_stack.h>
@@ -32,6 +33,8 @@ void regvault_copy_thread(struct task_struct *child,
 	regvault_seal_first_frame(child, task_pt_regs(child), args->fn,
 				  args->fn_arg);
 }
+/* A probe's handler could take key f for a backtrace. */
+NOKPROBE_SYMBOL(regvault_copy_thread);
 
 void regvault_flush_thread(void)
 {

@@ -6,6 +6,7 @@
 
 #include <linux/irqflags.h>
 #include <linux/kernel.h>
+#include <linux/kprobes.h>
 #include <linux/sched.h>
 #include <regvault/isa.h>
 
@@ -21,6 +22,7 @@ void notrace regvault_unwind_start(struct task_struct *task, unsigned long *pc,
 	regvault_peek_switch_frame(task, pc, sp, fp);
 	raw_local_irq_restore(flags);
 }
+NOKPROBE_SYMBOL(regvault_unwind_start);
 
 #ifdef CONFIG_REGVAULT_RETURN
 unsigned long notrace regvault_unwind_return(struct task_struct *task,
@@ -38,21 +40,20 @@ unsigned long notrace regvault_unwind_return(struct task_struct *task,
 	raw_local_irq_restore(flags);
 	return pc;
 }
+NOKPROBE_SYMBOL(regvault_unwind_return);
 #endif
 
 #ifdef CONFIG_REGVAULT_CONTEXT
-/* For display only: @regs itself if it is in clear, or else @copy. */
 struct pt_regs *regvault_open_registers(struct pt_regs *regs,
 					struct pt_regs *copy)
 {
-	unsigned long *words = (unsigned long *)copy;
 	unsigned long *link = (void *)copy + REGVAULT_LINK;
 	unsigned long decrypted;
 
 	if (!regvault_frame_is_sealed(regs))
 		return regs;
-	for (size_t i = 0; i < sizeof(*copy) / sizeof(*words); i++)
-		words[i] = regvault_get_register(regs, i * sizeof(*words));
+	*copy = *regs;
+	regvault_read_frame(regs, copy);
 
 	/* A function leaves it encrypted there until its first call. */
 	decrypted = regvault_unwind_return(current, *link, frame_pointer(copy));

@@ -37,6 +37,13 @@
 #endif
 .endm
 
+/* Leaves the rest of a routine's work to \replacement. */
+.macro regvault_tail replacement
+#ifdef CONFIG_REGVAULT
+	tail	\replacement
+#endif
+.endm
+
 /* For a routine that saves ra: use both where sp has its value on entry. */
 .macro regvault_encrypt_ra
 #ifdef CONFIG_REGVAULT_RETURN

@@ -20,15 +20,6 @@ static __always_inline void regvault_asm_offsets(void)
 	       offsetof(struct thread_struct, regvault.switch_terminator) -
 		       offsetof(struct thread_struct, ra));
 #endif
-#ifdef CONFIG_REGVAULT_CONTEXT
-	OFFSET(REGVAULT_TAIL_EPC, regvault_trap_tail, epc);
-	OFFSET(REGVAULT_TAIL_STATUS, regvault_trap_tail, status);
-	OFFSET(REGVAULT_TAIL_S0, regvault_trap_tail, s0);
-	OFFSET(REGVAULT_TAIL_TERMINATOR, regvault_trap_tail, terminator);
-	DEFINE(REGVAULT_TRAP_FRAME_SIZE,
-	       ALIGN(sizeof(struct pt_regs) + sizeof(struct regvault_trap_tail),
-		     STACK_ALIGN));
-#endif
 }
 
 #endif /* _ASM_RISCV_REGVAULT_OFFSETS_H */

@@ -16,8 +16,7 @@
 
 /* The word that the return from this trap takes @field from. */
 #ifdef CONFIG_REGVAULT_CONTEXT
-#define regvault_saved(regs, field) \
-	(&((struct regvault_trap_tail *)((regs) + 1))->field)
+#define regvault_saved(regs, field) (&((regs) + 1)->field)
 #else
 #define regvault_saved(regs, field) (&(regs)->field)
 #endif
@@ -29,9 +28,7 @@
 static inline unsigned long *regvault_saved_register(struct pt_regs *regs,
 						     unsigned int index)
 {
-	unsigned long *word = (unsigned long *)regs + (index ? index + 4 : 1);
-
-	return word == &regs->s0 ? regvault_saved(regs, s0) : word;
+	return regvault_saved(regs, epc) + (index ? index + 4 : 1);
 }
 
 /* Returns whether the kernel could access user memory. */

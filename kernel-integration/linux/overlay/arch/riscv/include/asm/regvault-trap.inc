@@ -6,6 +6,9 @@
  * from the kernel enters and leaves through regvault_kernel_trap, and every
  * other path ends in ret_from_exception, which then only returns to user mode.
  *
+ * The chain fills a second pt_regs above the one that handlers get. That one is
+ * only a view, which the return never reads, and most of it is not filled in.
+ *
  * Three registers need no link. sp is the chain's first tweak, tp stays in its
  * register and selects the key, and gp is a constant; it carries the tweak.
  */
@@ -17,31 +20,30 @@
 
 #ifdef CONFIG_REGVAULT_CONTEXT
 
-#define SEALED_EPC	(PT_SIZE + REGVAULT_TAIL_EPC)
-#define SEALED_STATUS	(PT_SIZE + REGVAULT_TAIL_STATUS)
-#define SEALED_S0	(PT_SIZE + REGVAULT_TAIL_S0)
-#define SEALED_END	(PT_SIZE + REGVAULT_TAIL_TERMINATOR)
+#define REGVAULT_TRAP_FRAME_SIZE (2 * PT_SIZE_ON_STACK)
+
+#define SEALED(field)	(PT_SIZE + (field))
+#define SEALED_END	SEALED(PT_BADADDR)
 
 /*
  * The chain is epc, status, these registers, then a zero. Expands
- * "\action register, its offset in pt_regs, the offset of its sealed word".
+ * "\action register, its offset in pt_regs".
  */
 .macro for_each_sealed_register action
-	\action	x8, PT_S0, SEALED_S0
-	.irp	n, 1,5,6,7,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-	\action	x\n, (\n * SZREG), (\n * SZREG)
+	.irp	n, 1,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+	\action	x\n, (\n * SZREG)
 	.endr
 .endm
 
-.macro seal_trap_register register, field, sealed
-	regvault_chain_seal c, \register, \sealed, sp, gp
+.macro seal_trap_register register, field
+	regvault_chain_seal c, \register, SEALED(\field), sp, gp
 .endm
 
-.macro open_trap_register register, field, sealed
-	regvault_chain_open c, \register, \sealed, sp, gp
+.macro open_trap_register register, field
+	regvault_chain_open c, \register, SEALED(\field), sp, gp
 .endm
 
-.macro clear_trap_register register, field, sealed
+.macro clear_trap_register register, field
 	li	\register, 0
 .endm
 
@@ -66,11 +68,11 @@
 	mv	gp, sp
 	csrr	tp, CSR_EPC
 	REG_S	tp, PT_EPC(sp)
-	seal_trap_register tp, PT_EPC, SEALED_EPC
+	seal_trap_register tp, PT_EPC
 	li	tp, SR_SUM | SR_FS_VS
 	csrrc	tp, CSR_STATUS, tp
 	REG_S	tp, PT_STATUS(sp)
-	seal_trap_register tp, PT_STATUS, SEALED_STATUS
+	seal_trap_register tp, PT_STATUS
 	for_each_sealed_register seal_trap_register
 	regvault_chain_finish c, SEALED_END, sp, gp
 	csrrw	tp, CSR_SCRATCH, zero
@@ -116,9 +118,9 @@
 	REG_SC	zero, t0, PT_EPC(sp)
 
 	mv	gp, sp
-	open_trap_register t0, PT_EPC, SEALED_EPC
+	open_trap_register t0, PT_EPC
 	csrw	CSR_EPC, t0
-	open_trap_register t0, PT_STATUS, SEALED_STATUS
+	open_trap_register t0, PT_STATUS
 	csrw	scrscratch0, t0
 	for_each_sealed_register open_trap_register
 	csrw	scrscratch1, tp

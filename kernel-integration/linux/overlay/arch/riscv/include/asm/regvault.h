@@ -11,17 +11,27 @@
 
 #include <asm-generic/regvault.h>
 
-/*
- * Follows the pt_regs of a trap from kernel mode. That structure holds the
- * other registers sealed in place, and these three in clear for handlers and
- * the unwinder to read; the return uses only the sealed words.
- */
-struct regvault_trap_tail {
-	unsigned long epc;
-	unsigned long status;
-	unsigned long s0;
-	unsigned long terminator;
-};
+/* These two take x0 as well, whose offset is that of the PC. */
+static inline unsigned long regvault_get_gpr(struct pt_regs *regs,
+					     unsigned long offset)
+{
+	return offset ? regvault_get_register(regs, offset) : 0;
+}
+
+static inline void regvault_set_gpr(struct pt_regs *regs, unsigned long offset,
+				    unsigned long value)
+{
+	if (offset)
+		regvault_set_register(regs, offset, value);
+}
+
+/* Clears what regvault_read_frame() added to the view of a sealed frame. */
+static inline void regvault_wipe_view(struct pt_regs *regs)
+{
+	regs->ra = regs->t0 = regs->t1 = regs->t2 = 0;
+	for (unsigned long *word = &regs->s1; word <= &regs->t6; word++)
+		*word = 0;
+}
 
 /* The PC after a jump to @address. */
 static inline unsigned long regvault_jump_target(unsigned long address)
