@@ -4,6 +4,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/AST/RegVaultUnions.h"
 #include "clang/Basic/NoSanitizeList.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/RegVault/Layout.h"
@@ -165,14 +166,14 @@ std::string regvault::slotName(const DeclaratorDecl *D) {
 
 static StringRef fieldExemption(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
-  if (Field->getParent()->isUnion())
-    return "union";
   if ((traitsOf(Field->getParent()) | traitsOf(ownerOf(Field))) & Plain)
     return "attribute";
   if (!Context.getLangOpts().NoSanitizeFiles.empty() &&
       (isListedType(Context, recordName(Field->getParent())) ||
        isListedType(Context, slotName(Field))))
     return "ignorelist";
+  if (Field->getParent()->isUnion() && !isFunctionUnion(Field->getParent()))
+    return "union";
   return "";
 }
 

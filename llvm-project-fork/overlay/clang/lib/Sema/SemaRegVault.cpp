@@ -145,11 +145,25 @@ static void refuse(DeclaratorDecl *D, StringRef Problem) {
   D->setInvalidDecl();
 }
 
+static bool hasOnlyFunctionPointers(const RecordDecl *Union) {
+  // A transparent union is passed as its first member, in a register.
+  return !Union->field_empty() && !Union->hasAttr<TransparentUnionAttr>() &&
+         llvm::all_of(Union->fields(), [](const FieldDecl *Field) {
+           return Field->getType()->isFunctionPointerType() &&
+                  contentsOf(Field->getASTContext(), Field->getType()) &&
+                  exemption(Field) == "union";
+         });
+}
+
 void regvault::completeRecord(RecordDecl *Record) {
   if (Record->isInvalidDecl() ||
       !Record->getASTContext().getLangOpts().Sanitize.hasOneOf(
           SanitizerKind::RegVaultData | SanitizerKind::RegVaultFnptr))
     return;
+  bool IsUniform = Record->isUnion() && hasOnlyFunctionPointers(Record);
+  if (IsUniform)
+    addTraits(Record, HoldsFunction);
+  bool MembersDiffer = Record->isUnion() && !IsUniform;
   unsigned All = 0;
   for (FieldDecl *Field : Record->fields()) {
     unsigned Contents = contentsOf(Field);
@@ -161,9 +175,9 @@ void regvault::completeRecord(RecordDecl *Record) {
       Record->setInvalidDecl();
       return;
     }
-    if (Record->isUnion() || Field->getType()->isIncompleteArrayType())
+    if (MembersDiffer || Field->getType()->isIncompleteArrayType())
       Contents |= HoldsVarying;
-    if (Record->isUnion() && Contents & HoldsBound)
+    if (MembersDiffer && Contents & HoldsBound)
       Contents |= HoldsBoundInUnion;
     All |= Contents;
   }

@@ -6,6 +6,7 @@
 #include "CodeGenFunction.h"
 #include "Errors.h"
 #include "Layouts.h"
+#include "Scans.h"
 #include "llvm/RegVault/Marks.h"
 
 using namespace clang;
@@ -28,15 +29,19 @@ static void requestFixup(CodeGenFunction &CGF, Fixup Action, Address To,
 
 void regvault::fixCopied(CodeGenFunction &CGF, Address To, Address From,
                          llvm::Value *Bytes, QualType Type) {
-  unsigned Contents = contentsOf(CGF.getContext(), Type);
-  if (Contents & HoldsBoundInUnion)
-    deferError(CGF.CurCodeDecl ? CGF.CurCodeDecl->getLocation()
-                               : SourceLocation(),
-               "this function copies '" + Type.getAsString() +
-                   "', where a union holds function pointers that are bound to "
-                   "their address; copy the member in use instead");
-  else if (Contents & HoldsBound)
-    requestFixup(CGF, Fixup::Rekey, To, From, Bytes, Type);
+  if (!(contentsOf(CGF.getContext(), Type) & HoldsBound))
+    return;
+  requestFixup(CGF, Fixup::Rekey, To, From, Bytes, Type);
+  if (!movesUnionPointers(CGF.getContext(), Type))
+    return;
+  if (canScan(CGF.getContext()))
+    return emitScan(CGF, To.emitRawPointer(CGF), From.emitRawPointer(CGF),
+                    Bytes);
+  deferError(CGF.CurCodeDecl ? CGF.CurCodeDecl->getLocation()
+                             : SourceLocation(),
+             "this function copies '" + Type.getAsString() +
+                 "', where a union holds function pointers that are bound to "
+                 "their address; copy the member in use instead");
 }
 
 void regvault::fixZeroed(CodeGenFunction &CGF, Address To, llvm::Value *Bytes,

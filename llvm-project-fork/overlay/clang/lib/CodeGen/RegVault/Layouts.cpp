@@ -4,6 +4,7 @@
 #include "Errors.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/RegVaultUnions.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -143,10 +144,11 @@ SmallVector<std::pair<const FieldDecl *, const Expr *>>
 regvault::fieldsInitializedBy(const RecordDecl *Record,
                               const InitListExpr *List) {
   SmallVector<std::pair<const FieldDecl *, const Expr *>> Fields;
+  const FieldDecl *InUse = List ? List->getInitializedFieldInUnion() : nullptr;
+  if (!List && isFunctionUnion(Record))
+    InUse = *Record->field_begin();
   for (const FieldDecl *Field : Record->fields()) {
-    if (Field->isUnnamedBitField() ||
-        (Record->isUnion() &&
-         (!List || Field != List->getInitializedFieldInUnion())))
+    if (Field->isUnnamedBitField() || (Record->isUnion() && Field != InUse))
       continue;
     bool HasValue = List && Fields.size() < List->getNumInits();
     Fields.push_back(

@@ -2,13 +2,15 @@
 //
 // Library functions that move or fill memory see only bytes. Where a call's
 // arguments show what those bytes are, the protected values are fixed up after
-// it; where they show that but not how many, the call is refused.
+// it; where they show that but not how many, it is scanned or refused.
 
 #include "CGRegVault.h"
 #include "CodeGenFunction.h"
 #include "Errors.h"
 #include "Layouts.h"
+#include "LibraryFunctions.h"
 #include "Origins.h"
+#include "Scans.h"
 #include "Sizes.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/RegVault/Marks.h"
@@ -19,47 +21,7 @@ using llvm::regvault::Fixup;
 
 namespace {
 
-enum class Effect : uint8_t { Copy, Fill, Shuffle, Compare };
-
-constexpr int None = -1, Result = -2;
-
-/// The positions of a function's operands. Bytes are Size, times Count if any.
-struct LibraryFunction {
-  llvm::StringLiteral Name;
-  Effect Does;
-  int To, From, Size, Count = None;
-};
-
-constexpr LibraryFunction LibraryFunctions[] = {
-    {"memcpy", Effect::Copy, 0, 1, 2},
-    {"memcpy_inline", Effect::Copy, 0, 1, 2},
-    {"mempcpy", Effect::Copy, 0, 1, 2},
-    {"memmove", Effect::Copy, 0, 1, 2},
-    {"bcopy", Effect::Copy, 1, 0, 2},
-    {"realloc", Effect::Copy, Result, 0, 1},
-    {"reallocarray", Effect::Copy, Result, 0, 2, 1},
-    {"krealloc", Effect::Copy, Result, 0, 1},
-    {"krealloc_array", Effect::Copy, Result, 0, 2, 1},
-    {"kvrealloc", Effect::Copy, Result, 0, 1},
-    {"kmemdup", Effect::Copy, Result, 0, 1},
-    {"kmemdup_array", Effect::Copy, Result, 0, 2, 1},
-    {"kvmemdup", Effect::Copy, Result, 0, 1},
-    // From is the byte to fill with.
-    {"memset", Effect::Fill, 0, 1, 2},
-    {"memset_inline", Effect::Fill, 0, 1, 2},
-    {"bzero", Effect::Fill, 0, None, 1},
-    {"explicit_bzero", Effect::Fill, 0, None, 1},
-    {"calloc", Effect::Fill, Result, None, 1, 0},
-    {"memcmp", Effect::Compare, 0, 1, 2},
-    {"bcmp", Effect::Compare, 0, 1, 2},
-    {"qsort", Effect::Shuffle, 0, None, None},
-    {"qsort_r", Effect::Shuffle, 0, None, None},
-    {"sort", Effect::Shuffle, 0, None, None},
-    {"sort_r", Effect::Shuffle, 0, None, None},
-};
-
-/// What regvault_rekey() in <regvault.h> calls. Nothing defines it.
-constexpr LibraryFunction RekeyOnly = {"regvault_rekey", Effect::Copy, 0, 1, 2};
+constexpr char Instrumented[] = "another sanitizer's checks come in between";
 
 class LibraryCall {
 public:
@@ -81,18 +43,26 @@ private:
   };
 
   Side sideOf(int Position) const;
-  bool refuseOverrun() const;
+  bool handleOverrun();
   void checkComparison() const;
   void fixCopy();
   void fixFill();
+  void fixSort();
   void request(Fixup Action, const Side &Typed, bool IsAligned);
+  void scan() const;
+  void scanOrRefuse(QualType Element, const Twine &Problem);
+  const Expr *argument(int Position) const {
+    return Position < 0 ? nullptr : Call->getArg(Position);
+  }
   llvm::Value *operand(int Position) const;
+  llvm::Value *bytesWritten(std::optional<uint64_t> Known) const;
   void refuse(QualType Element, const Twine &Problem) const;
 
   CodeGenFunction &CGF;
   ASTContext &Context;
   const CallExpr *Call;
   const LibraryFunction &Function;
+  bool NeedsScan = false;
 };
 
 } // namespace
@@ -101,16 +71,8 @@ static const LibraryFunction *identify(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (!Callee || !Callee->getIdentifier())
     return nullptr;
-  StringRef Name = Callee->getName();
-  Name.consume_front("__builtin_");
-  Name.consume_front("__");
-  Name.consume_back("_chk");
-  Name.consume_back("_noprof");
-  if (Name == RekeyOnly.Name)
-    return &RekeyOnly;
-  const auto *Found = llvm::find_if(
-      LibraryFunctions, [&](const auto &Each) { return Each.Name == Name; });
-  if (Found == std::end(LibraryFunctions) || Call->getNumArgs() < 2 ||
+  const LibraryFunction *Found = findLibraryFunction(Callee->getName());
+  if (!Found || Call->getNumArgs() < 2 ||
       int(Call->getNumArgs()) <=
           std::max({Found->To, Found->From, Found->Size}))
     return nullptr;
@@ -124,17 +86,12 @@ static const LibraryFunction *identify(const CallExpr *Call) {
 LibraryCall::Side LibraryCall::sideOf(int Position) const {
   if (Position < 0)
     return {};
-  const Expr *Pointer = Call->getArg(Position)->IgnoreParens();
-  auto IsBytes = [](QualType T) { return T->isVoidType() || T->isCharType(); };
-  while (Pointer->getType()->isPointerType() &&
-         IsBytes(Pointer->getType()->getPointeeType()) &&
-         isa<CastExpr>(Pointer))
-    Pointer = cast<CastExpr>(Pointer)->getSubExpr()->IgnoreParens();
+  const Expr *Pointer = underBytes(Call->getArg(Position));
   if (!Pointer->getType()->isPointerType())
     return {};
   QualType Element =
       Context.getBaseElementType(Pointer->getType()->getPointeeType());
-  if (IsBytes(Element) || Element->isIncompleteType() ||
+  if (Element->isCharType() || Element->isIncompleteType() ||
       Element->isFunctionType())
     return {};
   if (storedAs(Context, Element) == Origin::Unknown)
@@ -183,29 +140,57 @@ void LibraryCall::refuse(QualType Element, const Twine &Problem) const {
                  "' unreadable: " + Problem);
 }
 
+llvm::Value *LibraryCall::bytesWritten(std::optional<uint64_t> Known) const {
+  CodeGen::CGBuilderTy &B = CGF.Builder;
+  llvm::Value *Bytes =
+      Known ? B.getInt64(*Known)
+            : B.CreateZExtOrTrunc(operand(Function.Size), CGF.Int64Ty);
+  if (Function.Count != None)
+    Bytes = B.CreateMul(
+        Bytes, B.CreateZExtOrTrunc(operand(Function.Count), CGF.Int64Ty));
+  if (Function.To != Result)
+    return Bytes;
+  return B.CreateSelect(B.CreateIsNull(operand(Result)), B.getInt64(0), Bytes);
+}
+
+/// The scan comes last, since it would hide the call from emitted().
+void LibraryCall::scan() const {
+  // A function that is built on another is fixed up once, by its own caller.
+  const auto *Caller = dyn_cast_or_null<FunctionDecl>(CGF.CurCodeDecl);
+  if (Caller && Caller->getIdentifier() &&
+      findLibraryFunction(Caller->getName()))
+    return;
+  if (!emitted())
+    return refuse(typeUnderBytes(argument(Function.From)), Instrumented);
+  emitScan(CGF, operand(Function.To), operand(Function.From),
+           bytesWritten(std::nullopt));
+}
+
+/// A scan finds function pointers, but cannot tell __rand__ values.
+void LibraryCall::scanOrRefuse(QualType Element, const Twine &Problem) {
+  if (Function.Does == Effect::Copy && canScan(Context) &&
+      !(contentsOf(Context, Element) & HoldsData))
+    NeedsScan = true;
+  else
+    refuse(Element, Problem);
+}
+
 void LibraryCall::request(Fixup Action, const Side &Typed, bool IsAligned) {
   if (!emitted())
-    return refuse(Typed.Element, "another sanitizer's checks come in between");
+    return refuse(Typed.Element, Instrumented);
   CodeGen::CGBuilderTy &B = CGF.Builder;
   Layouts &Known = *Layouts::current();
-  llvm::Value *To = operand(Function.To), *Bytes = nullptr;
-  bool IsArray = false;
-  for (int Factor : {Function.Size, Function.Count}) {
-    if (Factor == None)
-      continue;
-    llvm::Value *Number = B.CreateZExtOrTrunc(operand(Factor), CGF.Int64Ty);
-    Bytes = Bytes ? B.CreateMul(Bytes, Number) : Number;
-    IsArray |=
-        coversWholeElements(Context, Call->getArg(Factor), Typed.Element);
-  }
+  llvm::Value *To = operand(Function.To);
+  bool IsArray =
+      llvm::any_of(std::array{Function.Size, Function.Count}, [&](int Factor) {
+        return Factor != None &&
+               coversWholeElements(Context, argument(Factor), Typed.Element);
+      });
   uint64_t Size = Context.getTypeSizeInChars(Typed.Element).getQuantity();
   std::optional<uint64_t> Total =
       knownSize(Context, Call->getArg(Function.Size));
   bool IsAtMostOne = Function.Count == None && Total && *Total <= Size;
-  if (IsAtMostOne)
-    Bytes = B.getInt64(*Total);
-  if (Function.To == Result)
-    Bytes = B.CreateSelect(B.CreateIsNull(To), B.getInt64(0), Bytes);
+  llvm::Value *Bytes = bytesWritten(IsAtMostOne ? Total : std::nullopt);
 
   llvm::Align Alignment =
       Context.getTypeAlignInChars(Typed.Element).getAsAlign();
@@ -232,7 +217,9 @@ void LibraryCall::request(Fixup Action, const Side &Typed, bool IsAligned) {
     const FieldDecl *Tail =
         *std::next(Record->field_begin(), Record->getNumFields() - 1);
     if (contentsOf(Tail) && !Tail->getType()->isArrayType())
-      return refuse(Typed.Element, "it ends in a nested flexible array");
+      return scanOrRefuse(Typed.Element, "it ends in a nested flexible array");
+    NeedsScan |= Action == Fixup::Rekey && canScan(Context) &&
+                 Context.getBaseElementType(Tail->getType())->isIntegerType();
     uint64_t Header = Context.getFieldOffset(Tail) / Context.getCharWidth();
     Emit(Contents, 0,
          B.CreateBinaryIntrinsic(llvm::Intrinsic::umin, Bytes,
@@ -245,10 +232,14 @@ void LibraryCall::request(Fixup Action, const Side &Typed, bool IsAligned) {
     Emit(Contents, 0, Bytes);
   } else if (Function.Does != Effect::Fill || Typed.Contents & HoldsData) {
     // A fill of function pointers alone is poison, and no use in either form.
-    refuse(Typed.Element, Record
+    const char *Problem = Record
                               ? "write the size as a multiple of its sizeof, "
                                 "so that it is clear how many there are"
-                              : "the size goes beyond the function pointer");
+                              : "the size goes beyond the function pointer";
+    if (Action == Fixup::Rekey)
+      scanOrRefuse(Typed.Element, Problem);
+    else
+      refuse(Typed.Element, Problem);
   }
 }
 
@@ -261,17 +252,26 @@ void LibraryCall::fixCopy() {
     return request(Fixup::Seal, Typed, IsAligned);
   if (To.Stored == Origin::Clear && From.Stored == Origin::Encrypted)
     return request(Fixup::Unseal, Typed, IsAligned);
-  if (!((To.Contents | From.Contents) & HoldsBound))
+  if (!((To.Contents | From.Contents) & HoldsBound)) {
+    NeedsScan =
+        canScan(Context) &&
+        mayHidePointers(Context,
+                        {argument(Function.To), argument(Function.From),
+                         argument(Function.Size), argument(Function.Count)});
     return;
+  }
   bool SameKind = To.Element.isNull() || From.Element.isNull() ||
                   Context.hasSameUnqualifiedType(To.Element, From.Element) ||
                   (To.Stored == Origin::Encrypted && From.Stored == To.Stored);
-  // Reading the stored words out as integers is no move.
-  if (!SameKind && !To.Contents && !To.Element->isRecordType())
+  // Reading the stored words out as integers need not be a move.
+  if (!SameKind && !To.Contents && !To.Element->isRecordType()) {
+    NeedsScan = canScan(Context);
     return;
+  }
   if (!SameKind && (From.Element->isRecordType() || From.Contents))
-    return refuse(Typed.Element, "the two sides have different types");
-  if (Typed.Contents & HoldsBoundInUnion)
+    return scanOrRefuse(Typed.Element, "the two sides have different types");
+  NeedsScan = movesUnionPointers(Context, Typed.Element);
+  if (NeedsScan && !canScan(Context))
     return refuse(Typed.Element, "some are in a union; copy the member in use");
   request(Fixup::Rekey, Typed, IsAligned);
 }
@@ -292,15 +292,16 @@ void LibraryCall::fixFill() {
     request(Zeroes ? Fixup::SealZero : Fixup::Seal, To, true);
 }
 
-bool LibraryCall::refuseOverrun() const {
+bool LibraryCall::handleOverrun() {
   if (Function.To == Result)
     return false;
   const FieldDecl *Reached = overrunField(
       Context, Call->getArg(Function.To), Call->getArg(Function.Size),
       Function.Does == Effect::Fill ? HoldsData : HoldsBound);
   if (Reached)
-    refuse(Context.getCanonicalTagType(Reached->getParent()),
-           "it runs on from one member into '" + Reached->getName() + "'");
+    scanOrRefuse(Context.getCanonicalTagType(Reached->getParent()),
+                 "it runs on from one member into '" + Reached->getName() +
+                     "'");
   return Reached;
 }
 
@@ -318,23 +319,33 @@ void LibraryCall::checkComparison() const {
           "members");
 }
 
+void LibraryCall::fixSort() {
+  // The kernel's sort() takes a swap function, which can copy by assignment.
+  constexpr unsigned SwapPosition = 4;
+  bool TakesSwap =
+      !Function.Name.starts_with("q") && Call->getNumArgs() > SwapPosition;
+  Side Sorted = sideOf(Function.To);
+  if (!(Sorted.Contents & HoldsBound) ||
+      (TakesSwap && !argument(SwapPosition)
+                         ->isNullPointerConstant(
+                             Context, Expr::NPC_ValueDependentIsNotNull)))
+    return;
+  if (TakesSwap && !(Sorted.Contents & HoldsData) && emitted())
+    if (llvm::Constant *Swap = scanningSwap(CGF, Function.Name))
+      return emitted()->setArgOperand(SwapPosition, Swap);
+  refuse(Sorted.Element, "it moves them as bytes; sort pointers instead, or "
+                         "use __rand_movable__");
+}
+
 void LibraryCall::fix() {
   if (Function.Does == Effect::Compare)
     return checkComparison();
-  if (Function.Does != Effect::Shuffle && refuseOverrun())
-    return;
-  if (Function.Does == Effect::Copy)
-    return fixCopy();
-  if (Function.Does == Effect::Fill)
-    return fixFill();
-  // The kernel's sort() takes a swap function, which can copy by assignment.
-  bool Swaps = !Function.Name.starts_with("q") && Call->getNumArgs() > 4 &&
-               !Call->getArg(4)->isNullPointerConstant(
-                   Context, Expr::NPC_ValueDependentIsNotNull);
-  if (Side Sorted = sideOf(Function.To); Sorted.Contents & HoldsBound && !Swaps)
-    refuse(Sorted.Element,
-           "it moves them as bytes; sort pointers instead, or use "
-           "__rand_movable__");
+  if (Function.Does == Effect::Shuffle)
+    return fixSort();
+  if (!handleOverrun())
+    Function.Does == Effect::Copy ? fixCopy() : fixFill();
+  if (NeedsScan && canScan(Context))
+    scan();
 }
 
 void regvault::fixLibraryCall(CodeGenFunction &CGF, const CallExpr *Call) {
@@ -342,9 +353,11 @@ void regvault::fixLibraryCall(CodeGenFunction &CGF, const CallExpr *Call) {
     return;
   const LibraryFunction *Function = identify(Call);
   if (!Function)
-    return;
+    return remarkOnOpaqueCall(CGF, Call);
   LibraryCall Found(CGF, Call, *Function);
+  llvm::CallBase *Placeholder =
+      Function->Name == RekeyOnly ? Found.emitted() : nullptr;
   Found.fix();
-  if (Function == &RekeyOnly)
-    Found.emitted()->eraseFromParent();
+  if (Placeholder)
+    Placeholder->eraseFromParent();
 }

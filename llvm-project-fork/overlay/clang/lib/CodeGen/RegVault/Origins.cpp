@@ -98,3 +98,18 @@ Origin regvault::originOfPointee(const ASTContext &Context,
     return Found;
   return {storedAs(Context, E->getType()->getPointeeType())};
 }
+
+const Expr *regvault::underBytes(const Expr *Pointer) {
+  Pointer = Pointer->IgnoreParens();
+  QualType Pointee = Pointer->getType()->getPointeeType();
+  const auto *Cast = dyn_cast<CastExpr>(Pointer);
+  if (!Cast || Pointee.isNull() ||
+      !(Pointee->isVoidType() || Pointee->isCharType()) ||
+      !Cast->getSubExpr()->getType()->isPointerType())
+    return Pointer;
+  return underBytes(Cast->getSubExpr());
+}
+
+QualType regvault::typeUnderBytes(const Expr *Pointer) {
+  return underBytes(Pointer)->getType()->getPointeeType();
+}

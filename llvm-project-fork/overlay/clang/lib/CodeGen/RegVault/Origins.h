@@ -27,6 +27,10 @@ struct Origin {
 Origin::Kind storedAs(const ASTContext &Context, QualType Type);
 Origin originOfObject(const ASTContext &Context, const Expr *LValue);
 Origin originOfPointee(const ASTContext &Context, const Expr *Pointer);
+/// Pointer without its conversions to `void *` and `char *`.
+const Expr *underBytes(const Expr *Pointer);
+/// What that points to.
+QualType typeUnderBytes(const Expr *Pointer);
 
 } // namespace clang::regvault
 

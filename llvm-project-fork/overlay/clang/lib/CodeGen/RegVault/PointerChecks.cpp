@@ -10,7 +10,9 @@
 #include "Layouts.h"
 #include "Origins.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/RegVaultUnions.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/NoSanitizeList.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -31,6 +33,7 @@ private:
   void checkNode(const Stmt *Node);
   void checkList(const InitListExpr *List);
   void checkCall(const CallExpr *Call);
+  void checkCast(const CastExpr *Cast);
   void refuse(const Expr *Pointer, Origin Found, const Twine &Destination);
 
   const ASTContext &Context;
@@ -99,6 +102,18 @@ static bool disagree(Origin::Kind A, Origin::Kind B) {
          (A == Origin::Encrypted && B == Origin::Clear);
 }
 
+/// The encrypted function pointer that a struct begins with, if Pointer is a
+/// cast of that struct's address: a table of operations, walked as an array.
+static const FieldDecl *leadingFunctionPointer(const Expr *Pointer) {
+  QualType Type = Pointer->IgnoreParenCasts()->getType()->getPointeeType();
+  const RecordDecl *Record = Type.isNull() ? nullptr : Type->getAsRecordDecl();
+  if (!Record || Record->field_empty())
+    return nullptr;
+  const FieldDecl *First = *Record->field_begin();
+  return isFunctionPointers(First->getType()) && contentsOf(First) ? First
+                                                                   : nullptr;
+}
+
 void PointerChecker::checkFlow(const Expr *Pointer, QualType Destination,
                                bool IsForeign) {
   if (!Pointer || Destination.isNull() || !Destination->isPointerType())
@@ -107,6 +122,9 @@ void PointerChecker::checkFlow(const Expr *Pointer, QualType Destination,
   if (Expected == Origin::Unknown)
     return;
   Origin Found = originOfPointee(Context, Pointer);
+  if (const FieldDecl *First = leadingFunctionPointer(Pointer);
+      First && Destination->getPointeeType()->isVoidPointerType())
+    Found = {Origin::Encrypted, First};
   if (IsForeign && Expected == Origin::Encrypted) {
     if (Found.Stored == Origin::Encrypted)
       refuse(Pointer, Found, "by a function from a system header");
@@ -128,6 +146,38 @@ void PointerChecker::checkList(const InitListExpr *List) {
   }
 }
 
+/// Whether an inline function accesses its `void *` parameter as a word, as the
+/// helpers behind atomic and per-CPU macros do.
+static bool accessesAsWord(const FunctionDecl *Function, unsigned Index,
+                           unsigned Depth = 4) {
+  if (!Depth || !Function || !Function->hasBody(Function) ||
+      !Function->isInlined() || Index >= Function->getNumParams() ||
+      !Function->getParamDecl(Index)->getType()->isVoidPointerType())
+    return false;
+  auto IsParameter = [&](const Expr *E) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(E->IgnoreParenCasts());
+    return Reference && Reference->getDecl() == Function->getParamDecl(Index);
+  };
+  SmallVector<const Stmt *> Pending = {Function->getBody()};
+  while (!Pending.empty()) {
+    const Stmt *Node = Pending.pop_back_val();
+    if (!Node)
+      continue;
+    if (const auto *Cast = dyn_cast<CastExpr>(Node);
+        Cast && Cast->getType()->isPointerType() && IsParameter(Cast) &&
+        storedAs(Function->getASTContext(),
+                 Cast->getType()->getPointeeType()) == Origin::Clear)
+      return true;
+    if (const auto *Call = dyn_cast<CallExpr>(Node))
+      for (auto [Position, Argument] : llvm::enumerate(Call->arguments()))
+        if (IsParameter(Argument) &&
+            accessesAsWord(Call->getDirectCallee(), Position, Depth - 1))
+          return true;
+    llvm::append_range(Pending, Node->children());
+  }
+  return false;
+}
+
 void PointerChecker::checkCall(const CallExpr *Call) {
   // The atomic builtins access their operand on the spot.
   if (unsigned ID = Call->getBuiltinCallee();
@@ -140,12 +190,51 @@ void PointerChecker::checkCall(const CallExpr *Call) {
   bool IsForeign = Function && !Function->hasBody() &&
                    Context.getSourceManager().isInSystemHeader(
                        Function->getCanonicalDecl()->getLocation());
-  for (auto [Index, Argument] : llvm::enumerate(Call->arguments()))
+  for (auto [Index, Argument] : llvm::enumerate(Call->arguments())) {
+    if (Origin Found = originOfPointee(Context, Argument);
+        Found.Stored == Origin::Encrypted && accessesAsWord(Function, Index))
+      refuse(Argument, Found, "by '" + Function->getName() + "'");
     checkFlow(Argument,
               Prototype && Index < Prototype->getNumParams()
                   ? Prototype->getParamType(Index)
                   : Argument->getType(),
               IsForeign);
+  }
+}
+
+/// The field that Pointer points into, through casts, offsets and subscripts.
+static const FieldDecl *bufferUnder(const Expr *Pointer) {
+  const Expr *E = Pointer->IgnoreParenCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return bufferUnder(Unary->getSubExpr());
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return bufferUnder(Subscript->getBase());
+  if (const auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
+    return bufferUnder(Sum->getLHS());
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+}
+
+void PointerChecker::checkCast(const CastExpr *Cast) {
+  if (Cast->getCastKind() == CK_ToUnion &&
+      isFunctionUnion(Cast->getTargetUnionField()->getParent()))
+    deferError(Cast->getExprLoc(),
+               "a cast to '" + Cast->getType().getAsString() +
+                   "' would not encrypt the function pointer; write a "
+                   "compound literal");
+  QualType Contents = Cast->getType()->getPointeeType();
+  if (Cast->getCastKind() != CK_BitCast || Contents.isNull() ||
+      !(contentsOf(Context, Contents) & HoldsBound))
+    return;
+  if (const FieldDecl *Buffer = bufferUnder(Cast);
+      Buffer && Context.getNoSanitizeList().containsType(
+                    SanitizerKind::RegVaultFnptr, slotName(Buffer), "moved"))
+    deferError(Cast->getExprLoc(),
+               "'" + slotName(Buffer) +
+                   "' moves as bytes, so it cannot hold '" +
+                   Contents.getAsString() +
+                   "', which is bound to its address; mark the function "
+                   "pointers __regvault_plain");
 }
 
 void PointerChecker::checkNode(const Stmt *Node) {
@@ -167,6 +256,8 @@ void PointerChecker::checkNode(const Stmt *Node) {
     if (disagree(originOfPointee(Context, Choice->getTrueExpr()).Stored,
                  Other.Stored))
       refuse(Choice->getFalseExpr(), Other, "like the other arm of '?:'");
+  } else if (const auto *Cast = dyn_cast<CastExpr>(Node)) {
+    checkCast(Cast);
   } else if (const auto *Atomic = dyn_cast<AtomicExpr>(Node)) {
     QualType Type = Atomic->getValueType();
     if (Type->isRecordType() && contentsOf(Context, Type) & HoldsBound)

@@ -74,16 +74,30 @@ std::optional<uint64_t> regvault::knownSize(const ASTContext &Context,
   return Known.Val.getInt().getLimitedValue();
 }
 
-const FieldDecl *regvault::overrunField(const ASTContext &Context,
-                                        const Expr *Pointer, const Expr *Size,
-                                        unsigned Contents) {
+bool regvault::measuresBound(const ASTContext &Context, const Expr *Size) {
+  Size = definitionOf(Size);
+  if (QualType Measured = measuredType(Context, Size); !Measured.isNull())
+    return contentsOf(Context, Measured) & HoldsBound;
+  return isa<BinaryOperator, CallExpr>(Size) &&
+         llvm::any_of(Size->children(), [&](const Stmt *Operand) {
+           return measuresBound(Context, cast<Expr>(Operand));
+         });
+}
+
+const MemberExpr *regvault::addressedMember(const Expr *Pointer) {
   const Expr *Object = Pointer->IgnoreParenCasts();
   if (const auto *Address = dyn_cast<UnaryOperator>(Object);
       Address && Address->getOpcode() == UO_AddrOf)
     Object = Address->getSubExpr()->IgnoreParens();
   else if (!Object->getType()->isArrayType())
     return nullptr;
-  const auto *Member = dyn_cast<MemberExpr>(Object);
+  return dyn_cast<MemberExpr>(Object);
+}
+
+const FieldDecl *regvault::overrunField(const ASTContext &Context,
+                                        const Expr *Pointer, const Expr *Size,
+                                        unsigned Contents) {
+  const MemberExpr *Member = addressedMember(Pointer);
   const auto *First =
       Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
   if (!First || !(traitsOf(First->getParent()) & Contents))

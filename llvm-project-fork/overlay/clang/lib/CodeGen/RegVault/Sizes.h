@@ -10,6 +10,7 @@
 namespace clang {
 class CallExpr;
 class FieldDecl;
+class MemberExpr;
 } // namespace clang
 
 namespace clang::regvault {
@@ -19,6 +20,10 @@ namespace clang::regvault {
 bool coversWholeElements(const ASTContext &Context, const Expr *Size,
                          QualType Element);
 std::optional<uint64_t> knownSize(const ASTContext &Context, const Expr *Size);
+/// Whether Size is computed from the size of a type that holds bound values.
+bool measuresBound(const ASTContext &Context, const Expr *Size);
+/// The member that Pointer is the address of, if any.
+const MemberExpr *addressedMember(const Expr *Pointer);
 /// A later field with these Contents that a known Size reaches, if Pointer is
 /// the address of a struct's member.
 const FieldDecl *overrunField(const ASTContext &Context, const Expr *Pointer,
