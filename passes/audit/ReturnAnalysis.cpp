@@ -53,7 +53,7 @@ void assign(RegisterSet &Set, RegisterSet Registers, bool Member) {
   Set = Member ? Set | Registers : Set & ~Registers;
 }
 
-/// Interrupt handlers save the register under key c, as a link of their chain.
+/// Interrupt handlers and context switches chain the register under key c.
 bool usesReturnKey(const Insn &I) {
   return I.WholeWord && (I.Key == REGVAULT_KEY_T || I.Key == REGVAULT_KEY_C);
 }
@@ -85,7 +85,10 @@ State Analysis::transfer(const Insn &I, const State &In) const {
   bool Sealed = I.Reads & In.Sealed;
   bool Loaded = I.Reads & In.Loaded;
   bool Stack = I.Reads & In.Stack;
-  bool BoundToFrame = usesReturnKey(I) && (I.Tweak & In.Stack);
+  // A chain may be in a task's state, and each link yields the next tweak.
+  bool BoundToFrame =
+      usesReturnKey(I) &&
+      (I.Key == REGVAULT_KEY_C ? I.Tweak : I.Tweak & In.Stack) != 0;
 
   switch (I.What) {
   case Insn::Store:
@@ -115,9 +118,6 @@ State Analysis::transfer(const Insn &I, const State &In) const {
   default:
     break;
   }
-
-  // Each link of a chain yields the next tweak.
-  Stack |= BoundToFrame && I.Key == REGVAULT_KEY_C;
 
   RegisterSet Written = I.Writes & ~SP;
   assign(Out.Plain, Written, Plain);

@@ -61,6 +61,15 @@ function link_register_as_temporary
         epilogue
         tail    other
 
+# CHECK: protected: switches_tasks
+function switches_tasks
+        creck   ra, ra, a0, 0, 7
+        sd      ra, 0(a0)
+        call    other
+        ld      ra, 0(a1)
+        crdck   ra, ra, a1, 0, 7
+        ret
+
 # CHECK: protected: reads_its_caller
 function reads_its_caller
         mv      t1, ra
@@ -170,4 +179,10 @@ function push_and_pop
         cm.push {ra}, -16
         cm.popret {ra}, 16
 
-# CHECK: 3 protected, 3 never saved, 0 exempt, 15 missed
+# CHECK: missed: chain_with_no_tweak+
+function chain_with_no_tweak
+        creck   ra, ra, zero, 0, 7
+        save
+        call    other
+
+# CHECK: 4 protected, 3 never saved, 0 exempt, 16 missed
