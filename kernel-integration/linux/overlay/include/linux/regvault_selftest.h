@@ -26,6 +26,8 @@ struct regvault_case {
 
 extern const struct regvault_case regvault_control_cases[];
 extern const struct regvault_case regvault_context_cases[];
+extern const struct regvault_case regvault_call_cases[];
+extern const struct regvault_case regvault_spill_cases[];
 extern const struct regvault_case regvault_data_cases[];
 extern const struct regvault_case regvault_selinux_cases[];
 extern const struct regvault_case regvault_trace_cases[];

@@ -2,7 +2,9 @@
 
 obj-$(CONFIG_REGVAULT)		+= report.o
 obj-$(CONFIG_REGVAULT_SLOTS)	+= slots.o
+obj-$(CONFIG_REGVAULT_FNPTR)	+= moves.o
 obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest.o selftest_data.o
+obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_calls.o selftest_spill.o
 
 # What each architecture's hooks and assembly routines share.
 obj-$(CONFIG_REGVAULT)		+= thread.o traps.o unwind.o

@@ -6,6 +6,7 @@
 #include <linux/regvault_selftest.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
+#include <linux/security.h>
 
 #define VICTIM_UID 0x5eed1d17
 #define STORED_UID_SIZE regvault_stored_size(kuid_t)
@@ -23,6 +24,7 @@ static bool become_user(void)
 	if (!cred)
 		return false;
 	cred->uid = KUIDT_INIT(VICTIM_UID);
+	cred->cap_effective = CAP_EMPTY_SET;
 	override_creds(cred);
 	put_cred(cred);
 	return read_uid() == VICTIM_UID;
@@ -76,6 +78,23 @@ static void leak_uid(unsigned int round)
 	regvault_found_nothing();
 }
 
+/* The verdict is that of the check which guards privileged system calls. */
+static void grant_capabilities(unsigned int round)
+{
+	const size_t size = regvault_stored_size(kernel_cap_t);
+	void *mask;
+
+	if (!become_user() || capable(CAP_SYS_ADMIN))
+		return;
+	mask = regvault_storage(current_cred(), cap_effective);
+	regvault_expect_in(REGVAULT_BAD_DATA, cap_capable);
+	regvault_restore_later(mask, size);
+	regvault_overwrite(mask, regvault_storage(kernel_cred(), cap_effective),
+			   size);
+	if (capable(CAP_SYS_ADMIN))
+		regvault_succeeded();
+}
+
 static void swap_cred(unsigned int round)
 {
 	if (become_user())
@@ -117,6 +136,7 @@ const struct regvault_case regvault_data_cases[] = {
 	{ "cred-uid-zero", zero_uid, .clean_up = become_root },
 	{ "cred-uid-copy", copy_root_uid, .clean_up = become_root },
 	{ "cred-uid-leak", leak_uid, .clean_up = become_root },
+	{ "cred-capabilities", grant_capabilities, .clean_up = become_root },
 	{ "task-cred-swap", swap_cred, .clean_up = become_root },
 	{ "mm-pgd-swap", swap_page_table, .clean_up = free_victim_mm },
 	{}

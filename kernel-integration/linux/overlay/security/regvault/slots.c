@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Encrypts the initial values of static __rand__ fields, which the compiler
- * leaves in clear and lists in a slot table.
+ * Encrypts the initial values of static function pointers and __rand__ fields,
+ * which the compiler leaves in clear and lists in a slot table.
  *
- * A per-CPU template stays in clear, because each copy has its own address and
- * so its own ciphertext. A read before the copies exist fails its check.
+ * Each per-CPU copy has its own address, and so its own ciphertext. The boot CPU
+ * works on the template until the copies exist, so its function pointers are
+ * encrypted there and then moved. A __rand__ field stays in clear until then,
+ * and an earlier read fails its check.
  */
 
 #include <linux/init.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/regvault.h>
+#include <linux/regvault_moves.h>
 #include <asm/sections.h>
 
 #include "slots.h"
@@ -21,9 +24,10 @@ static bool slot_is_in(const struct regvault_slot *slot, const void *start,
 	return (size_t)(regvault_slot_address(slot) - (char *)start) < size;
 }
 
-static bool __init is_kernel_percpu_slot(const struct regvault_slot *slot)
+static bool __init waits_for_percpu_areas(const struct regvault_slot *slot)
 {
-	return slot_is_in(slot, __per_cpu_start,
+	return slot->form != REGVAULT_FORM_FUNCTION &&
+	       slot_is_in(slot, __per_cpu_start,
 			  __per_cpu_end - __per_cpu_start);
 }
 
@@ -42,16 +46,22 @@ asmlinkage void __init regvault_encrypt_initial_data(void)
 	const struct regvault_slot *slot;
 
 	for_each_kernel_slot(slot)
-		if (!is_kernel_percpu_slot(slot))
+		if (!waits_for_percpu_areas(slot))
 			regvault_apply_slot(slot, regvault_slot_address(slot));
 }
 
 void __init regvault_encrypt_percpu_data(void)
 {
+	char __percpu *template = (char __percpu __force *)__per_cpu_start;
 	const struct regvault_slot *slot;
+	unsigned int cpu;
 
+	for_each_possible_cpu(cpu)
+		__regvault_rekey_bytes(per_cpu_ptr(template, cpu),
+				       __per_cpu_start,
+				       __per_cpu_end - __per_cpu_start);
 	for_each_kernel_slot(slot)
-		if (is_kernel_percpu_slot(slot))
+		if (waits_for_percpu_areas(slot))
 			apply_to_each_cpu(slot);
 }
 
