@@ -33,6 +33,7 @@ extern const struct regvault_case regvault_selinux_cases[];
 extern const struct regvault_case regvault_trace_cases[];
 extern const struct regvault_case regvault_bpf_cases[];
 extern const struct regvault_case regvault_suspend_cases[];
+extern const struct regvault_case regvault_aes_cases[];
 
 /* The victim counts as stopped by this failure at this place, and no other. */
 void regvault_expect_at(enum regvault_failure failure, unsigned long pc);

@@ -19,3 +19,8 @@ ifdef CONFIG_FUNCTION_GRAPH_TRACER
 obj-$(CONFIG_REGVAULT_RETURN)	+= graph.o
 endif
 obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_trace.o selftest_bpf.o
+
+ifeq ($(CONFIG_CRYPTO_AES),y)
+obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_aes.o
+KASAN_SANITIZE_selftest_aes.o	:= n
+endif

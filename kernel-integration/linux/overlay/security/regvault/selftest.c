@@ -26,6 +26,9 @@ static const struct regvault_case *const case_lists[] = {
 #ifdef CONFIG_SECURITY_SELINUX_DEVELOP
 	regvault_selinux_cases,
 #endif
+#ifdef CONFIG_CRYPTO_AES
+	regvault_aes_cases,
+#endif
 	regvault_context_cases, regvault_trace_cases, regvault_bpf_cases,
 #if defined(CONFIG_RISCV) && defined(CONFIG_CPU_PM)
 	regvault_suspend_cases,
