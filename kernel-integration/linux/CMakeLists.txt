@@ -22,7 +22,7 @@ foreach(name IN LISTS names)
 endforeach()
 
 add_custom_target(kernels ALL)
-add_dependencies(kernels kernel-riscv64 kernel-riscv64-plain)
+add_dependencies(kernels kernel-riscv64 kernel-riscv64-plain kernel-aarch64 kernel-aarch64-plain)
 
 # What tools/quickstart boots.
 add_kernel(image-riscv64 --no-modules riscv64)

@@ -16,8 +16,6 @@ from lit.Test import Test  # type: ignore[import-untyped]
 
 from regvault.guest.architecture import ARCHITECTURES, Architecture
 
-PORTED = "riscv64"
-
 
 class ArchitectureTest(Test):  # type: ignore[misc]
     """Named FOLDER/ARCHITECTURE/FILE, which also gives it temporary files of its own."""
@@ -46,5 +44,5 @@ class EachArchitecture(ShTest):  # type: ignore[misc]
         for test in super().getTestsForPath(suite, path, lit_config, config):
             only = re.search(r"\bARCHITECTURES: (.*)", Path(test.getSourcePath()).read_text())
             for name in only[1].split() if only else ARCHITECTURES:
-                if lit_config.params.get("arch", PORTED) == name:
+                if lit_config.params.get("arch", name) == name:
                     yield ArchitectureTest(suite, path, config, ARCHITECTURES[name])

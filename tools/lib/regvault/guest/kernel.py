@@ -4,6 +4,7 @@
 import argparse
 import hashlib
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -21,12 +22,17 @@ SOURCE = BUILD / "src" / "linux"
 CONFIGS = ROOT / "kernel-integration" / "linux" / "configs"
 
 # Each variant's fragments. NAME stands for NAME.config and, where there is one, NAME-ARCH.config.
-GUEST = ("lean", "guest")
+GUEST = ("lean", "guest", "tracing")
 VARIANTS = {
     "hardened": (*GUEST, "hardened"),
-    "plain": (*GUEST, "tracing"),
+    "plain": GUEST,
     "lean": ("lean", "hardened"),
     "lean-plain": ("lean",),
+    "lean-return": ("lean", "only-return"),
+    "lean-fnptr": ("lean", "only-fnptr"),
+    "lean-data": ("lean", "only-data"),
+    "lean-kcfi": ("lean", "kcfi"),
+    "defconfig": ("defconfig", "hardened"),
 }
 
 
@@ -80,7 +86,7 @@ class Kernel:
 
     def _wanted_config(self) -> str:
         arch = self.architecture.name
-        files = [CONFIGS / f"{arch}.config"]
+        files = [] if self.variant == "defconfig" else [CONFIGS / f"{arch}.config"]
         for name in VARIANTS[self.variant]:
             files += [CONFIGS / f"{name}.config", *CONFIGS.glob(f"{name}-{arch}.config")]
         return "".join(file.read_text() for file in files)
@@ -109,16 +115,22 @@ class Kernel:
     def _configure(self) -> None:
         wanted = self._wanted_config()
         request = self.directory / "wanted.config"
-        write_if_changed(request, wanted.encode())
+        base, others = "", "allnoconfig"
+        if self.variant == "defconfig":
+            upstream = SOURCE / "arch" / self.architecture.kbuild_name / "configs/defconfig"
+            base, others = upstream.read_text(), "alldefconfig"
+        write_if_changed(request, (base + wanted).encode())
         capture(
-            [*self._make_command(), f"KCONFIG_ALLCONFIG={request}", "allnoconfig"],
+            [*self._make_command(), f"KCONFIG_ALLCONFIG={request}", others],
             f"cannot configure the {self.name} kernel",
         )
         # Kconfig silently drops an option whose conditions fail, such as a compiler probe.
-        granted = set((self.directory / ".config").read_text().splitlines())
-        granted |= {line.replace("=y", "=m") for line in granted}
-        options = (line for line in wanted.splitlines() if line.startswith("CONFIG_"))
-        if dropped := [line for line in options if line not in granted]:
+        granted = _options((self.directory / ".config").read_text())
+        if dropped := [
+            f"{name}={value}"
+            for name, value in _options(wanted).items()
+            if granted.get(name, "n") not in (value, "y" if value == "m" else value)
+        ]:
             raise Failure(
                 f"the {self.name} kernel cannot have {', '.join(dropped)}: "
                 "the compiler lacks support, or another option conflicts"
@@ -146,6 +158,12 @@ KERNELS = {
     kernel.name: kernel
     for kernel in (Kernel(arch, variant) for arch in ARCHITECTURES.values() for variant in VARIANTS)
 }
+
+
+def _options(config: str) -> dict[str, str]:
+    """The last value that a configuration gives each option."""
+    lines = re.findall(r"^(?:# )?(CONFIG_\w+)(?:=(.*)| is not set)$", config, re.MULTILINE)
+    return {name: value or "n" for name, value in lines}
 
 
 def _digest(*files: Path) -> str:

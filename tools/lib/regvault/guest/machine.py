@@ -37,6 +37,8 @@ class Guest:
     other_image: Path | None = None
     with_modules: bool = True
     disk: Path | None = None
+    cpu_count: int = 2
+    qemu_options: Sequence[str | Path] = ()
 
     def run(self, stdout: BinaryIO, stderr: BinaryIO) -> int:
         """Passes on the command's output as it comes, and returns its exit status."""
@@ -112,7 +114,8 @@ class Guest:
         command: list[str | Path] = [
             *(qemu, "-nodefaults", "-display", "none", "-no-reboot"),
             *("-machine", architecture.machine, "-cpu", self.cpu or architecture.cpu),
-            *("-smp", "2", "-m", f"{memory}M", "-kernel", image.absolute(), "-initrd", "initrd"),
+            *("-smp", str(self.cpu_count), "-m", f"{memory}M", *self.qemu_options),
+            *("-kernel", image.absolute(), "-initrd", "initrd"),
             *("-append", f"console={architecture.serial_port} earlycon panic=-1 rdinit={INIT}"),
             *("-serial", "file:log"),
             # A write then reaches its file before the guest goes on, and so before it powers off.
