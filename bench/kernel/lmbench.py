@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: MIT
+"""Debian's LMbench, in a guest whose clock counts instructions."""
+
+import re
+from pathlib import Path
+
+from kernel.guest import run_script
+from regvault.debian import Archive
+from regvault.errors import Failure, capture
+from regvault.guest.architecture import Architecture
+from regvault.guest.image import SUITE
+from regvault.guest.kernel import Kernel
+
+# Each row's program and arguments.
+LATENCIES = {
+    "null": "lat_syscall null",
+    "read": "lat_syscall read",
+    "write": "lat_syscall write",
+    "stat": "lat_syscall stat /tmp/file",
+    "fstat": "lat_syscall fstat /tmp/file",
+    "open": "lat_syscall open /tmp/file",
+    "select": "lat_select file",
+    "sig install": "lat_sig install",
+    "sig catch": "lat_sig catch",
+    "pipe": "lat_pipe",
+    "unix": "lat_unix",
+    "ctx": "lat_ctx -s 0 2",
+    "pagefault": "lat_pagefault /tmp/file",
+    "fork": "lat_proc fork",
+    "exec": "lat_proc exec",
+}
+REPETITIONS = 3
+SET_UP = [
+    # An exact clock needs no calibration. Each timing lasts 10 million instructions or more.
+    "export ENOUGH=10000 TIMING_O=0 LOOP_O=0",
+    "dd if=/dev/zero of=file bs=1M count=4",
+    "mkdir -p /var/tmp/lmbench",
+    "cp /lmbench/hello /var/tmp/lmbench",
+]
+INSTRUCTIONS_PER_MICROSECOND = 1000
+
+
+def unpack(architecture: Architecture, folder: Path) -> Path:
+    """The programs alone: the package also depends on Perl and on a compiler."""
+    root = folder / architecture.name
+    [deb] = Archive(SUITE, architecture.debian_name).download(["lmbench"])
+    capture(["dpkg-deb", "--extract", deb, root], f"cannot unpack {deb}")
+    return (root / "usr/lib/lmbench/bin").rename(root / "lmbench")
+
+
+def measure(kernel: Kernel, programs: Path) -> dict[str, float]:
+    """The instructions that each operation takes, in the program and the kernel together."""
+    lines = list(SET_UP)
+    for name, command in LATENCIES.items():
+        program, _, arguments = command.partition(" ")
+        lines += [f"echo '== {name}'", f"/lmbench/{program} -N {REPETITIONS} {arguments}"]
+    output = run_script(kernel, lines, ["libc6"], [programs])
+
+    results = {}
+    for section in output.split("== ")[1:]:
+        name, _, text = section.partition("\n")
+        # lat_ctx alone prints a table, of processes and microseconds.
+        found = re.search(r"(?:: |^2 )([0-9.]+)(?: microseconds)?$", text, re.MULTILINE)
+        if not found or not float(found[1]):
+            raise Failure(f"{LATENCIES[name]} gave no time on the {kernel.name} kernel:\n{text}")
+        results[name] = float(found[1]) * INSTRUCTIONS_PER_MICROSECOND
+    return results
