@@ -4,18 +4,8 @@
 #define _LINUX_REGVAULT_KPROBES_H
 
 #include <linux/kprobes.h>
+#include <linux/regvault_handler.h>
 #include <linux/regvault_trace.h>
-#include <asm/regvault.h>
-#include <asm/regvault-trace.h>
-
-static __always_inline void regvault_update_status(struct pt_regs *regs,
-						   unsigned long clear,
-						   unsigned long set)
-{
-	unsigned long old = regvault_get_register(regs, REGVAULT_STATUS_WORD);
-
-	regvault_set_register(regs, REGVAULT_STATUS_WORD, (old & ~clear) | set);
-}
 
 #ifdef CONFIG_REGVAULT_CONTEXT
 

@@ -6,3 +6,7 @@ obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_helpers.o
 ifdef CONFIG_CPU_PM
 obj-$(CONFIG_REGVAULT_SELFTEST)	+= selftest_suspend.o
 endif
+
+# The self-test needs it in the control too.
+obj-$(CONFIG_REGVAULT)		+= probe_entry.o
+obj-$(CONFIG_REGVAULT_SELFTEST)	+= probe_entry.o

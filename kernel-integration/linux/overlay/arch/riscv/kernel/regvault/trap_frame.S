@@ -38,11 +38,18 @@
 	REG_S	word, \field(destination)
 .endm
 
-/* A user frame ends its stack. Its status word is writable, so is not asked. */
+/*
+ * A user frame ends its stack. Its status word is writable, so that only breaks
+ * the tie with a frame on an interrupt stack that is not aligned to its size.
+ */
 .macro skip_user_frame label
 	addi	t0, frame, PT_SIZE_ON_STACK
 	slli	t0, t0, 64 - THREAD_SHIFT
+	bnez	t0, .Lkernel_frame\@
+	REG_L	t0, PT_STATUS(frame)
+	andi	t0, t0, SR_SPP
 	beqz	t0, \label
+.Lkernel_frame\@:
 .endm
 
 .macro walk_and_verify action
