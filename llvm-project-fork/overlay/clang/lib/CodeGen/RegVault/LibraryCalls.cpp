@@ -353,7 +353,7 @@ void regvault::fixLibraryCall(CodeGenFunction &CGF, const CallExpr *Call) {
     return;
   const LibraryFunction *Function = identify(Call);
   if (!Function)
-    return remarkOnOpaqueCall(CGF, Call);
+    return warnOfOpaqueCall(CGF, Call);
   LibraryCall Found(CGF, Call, *Function);
   llvm::CallBase *Placeholder =
       Function->Name == RekeyOnly ? Found.emitted() : nullptr;

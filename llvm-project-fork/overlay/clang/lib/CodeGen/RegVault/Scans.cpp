@@ -128,26 +128,29 @@ bool regvault::mayHidePointers(const ASTContext &Context,
           startsRange(Context, Copy.From, Copy.Size));
 }
 
-void regvault::remarkOnOpaqueCall(CodeGenFunction &CGF, const CallExpr *Call) {
+void regvault::warnOfOpaqueCall(CodeGenFunction &CGF, const CallExpr *Call) {
   const ASTContext &Context = CGF.getContext();
   const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!CGF.CGM.getCodeGenOpts().OptimizationRemarkMissed.patternMatches(
-          "regvault") ||
-      !Callee || Callee->getBuiltinID() ||
-      llvm::none_of(Call->arguments(), [&](const Expr *Argument) {
-        return Argument->getType()->isIntegerType() &&
-               measuresBound(Context, Argument);
-      }))
+  auto IsObject = [&](const Expr *Argument) {
+    return Argument->getType()->isVoidPointerType() &&
+           contentsOf(Context, typeUnderBytes(Argument)) & HoldsBound;
+  };
+  auto IsSize = [&](const Expr *Argument) {
+    return Argument->getType()->isIntegerType() &&
+           measuresBound(Context, Argument);
+  };
+  auto Object = llvm::find_if(Call->arguments(), IsObject);
+  if (Object == Call->arg_end() || !Callee || Callee->getBuiltinID() ||
+      !canScan(Context) || llvm::none_of(Call->arguments(), IsSize) ||
+      Context.getNoSanitizeList().containsGlobal(
+          SanitizerKind::RegVaultFnptr, Callee->getName(), "takes_bytes"))
     return;
   DiagnosticsEngine &Diagnostics = CGF.CGM.getDiags();
-  for (const Expr *Argument : Call->arguments())
-    if (Argument->getType()->isVoidPointerType() &&
-        contentsOf(Context, typeUnderBytes(Argument)) & HoldsBound)
-      Diagnostics.Report(
-          Argument->getExprLoc(),
-          Diagnostics.getCustomDiagID(
-              DiagnosticsEngine::Remark,
-              "%0 gets %1 as bytes; a copy that it makes with memcpy is not "
-              "re-keyed [-Rpass-missed=regvault]"))
-          << Callee << typeUnderBytes(Argument);
+  Diagnostics.Report(
+      (*Object)->getExprLoc(),
+      Diagnostics.getCustomDiagID(
+          DiagnosticsEngine::Warning,
+          "%0 gets %1 as bytes, and a copy that it makes may not be re-keyed; "
+          "if it is safe, add 'global:%2=takes_bytes' to the ignorelist"))
+      << Callee << typeUnderBytes(*Object) << Callee->getName();
 }

@@ -29,8 +29,8 @@ struct CopyArguments {
 /// Whether a copy may move bound function pointers that its types do not show.
 bool mayHidePointers(const ASTContext &Context, const CopyArguments &Copy);
 
-/// Under -Rpass-missed, names a call that could move such pointers unseen.
-void remarkOnOpaqueCall(CodeGenFunction &CGF, const CallExpr *Call);
+/// Names a call that could move such pointers where no scan follows.
+void warnOfOpaqueCall(CodeGenFunction &CGF, const CallExpr *Call);
 
 } // namespace clang::regvault
 
