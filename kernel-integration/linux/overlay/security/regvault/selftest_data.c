@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The self-test's cases for credentials and for mm->pgd. */
+/* The self-test's cases for credentials, mm->pgd and per-CPU fields. */
 
 #include <linux/cred.h>
+#include <linux/percpu.h>
 #include <linux/pgtable.h>
 #include <linux/regvault_selftest.h>
 #include <linux/sched/mm.h>
@@ -132,6 +133,37 @@ static void free_victim_mm(void)
 		mmput(victim_mm);
 }
 
+#define INITIAL_QUOTA 42
+
+struct quota {
+	u32 limit __rand__;
+};
+
+static DEFINE_PER_CPU(struct quota, quota) = { INITIAL_QUOTA };
+
+static noinline u32 read_limit(const struct quota *own)
+{
+	return READ_ONCE(own->limit);
+}
+
+/* Each CPU's copy starts with the initial value, bound to its own address. */
+static void copy_percpu_field(unsigned int round)
+{
+	const size_t size = regvault_stored_size(u32);
+	struct quota *own = raw_cpu_ptr(&quota), generous = { U32_MAX };
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (per_cpu_ptr(&quota, cpu)->limit != INITIAL_QUOTA)
+			return;
+	regvault_expect_in(REGVAULT_BAD_DATA, read_limit);
+	regvault_restore_later(regvault_storage(own, limit), size);
+	regvault_overwrite(regvault_storage(own, limit),
+			   regvault_storage(&generous, limit), size);
+	if (read_limit(own) == U32_MAX)
+		regvault_succeeded();
+}
+
 const struct regvault_case regvault_data_cases[] = {
 	{ "cred-uid-zero", zero_uid, .clean_up = become_root },
 	{ "cred-uid-copy", copy_root_uid, .clean_up = become_root },
@@ -139,5 +171,6 @@ const struct regvault_case regvault_data_cases[] = {
 	{ "cred-capabilities", grant_capabilities, .clean_up = become_root },
 	{ "task-cred-swap", swap_cred, .clean_up = become_root },
 	{ "mm-pgd-swap", swap_page_table, .clean_up = free_victim_mm },
+	{ "percpu-field-copy", copy_percpu_field },
 	{}
 };

@@ -49,12 +49,19 @@ static noinline void only_search(void)
 	search_stack();
 }
 
+/* Opaque, or the compiler could hold the inverse in place of the value. */
+static __always_inline bool is_secret(unsigned long value)
+{
+	asm volatile("" : "+r"(value));
+	return ~value == READ_ONCE(inverted_secret);
+}
+
 static noinline bool hold_across_call(void)
 {
 	unsigned long held = READ_ONCE(secret);
 
 	save_registers_and_search();
-	return ~held == READ_ONCE(inverted_secret);
+	return is_secret(held);
 }
 
 /* With no register left that would survive the call, the value is spilled. */
@@ -65,7 +72,7 @@ static noinline bool hold_without_registers(void)
 	only_search();
 	asm volatile("" ::: CALLEE_SAVED, "memory");
 	only_search();
-	return ~held == READ_ONCE(inverted_secret);
+	return is_secret(held);
 }
 
 static void leak(bool (*hold)(void))
