@@ -30,7 +30,7 @@ static const struct regvault_case *const case_lists[] = {
 	regvault_aes_cases,
 #endif
 	regvault_context_cases, regvault_trace_cases, regvault_bpf_cases,
-#if defined(CONFIG_RISCV) && defined(CONFIG_CPU_PM)
+#ifdef CONFIG_CPU_PM
 	regvault_suspend_cases,
 #endif
 };

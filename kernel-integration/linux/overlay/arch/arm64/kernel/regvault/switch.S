@@ -41,6 +41,15 @@ spare	.req	x8
 
 #define CALLEE_SAVED x19, x20, x21, x22, x23, x24, x25, x26, x27, x28
 
+/* After a corrupted frame, whose sp is wild. */
+.macro empty_stack
+	get_current_task x4
+	ldr	x4, [x4, #TSK_STACK]
+	add	x4, x4, #THREAD_SIZE
+	sub	sp, x4, #PT_REGS_SIZE
+	add	x29, sp, #S_STACKFRAME
+.endm
+
 	.section .noinstr.text, "ax"
 
 /* x0: the previous task, which is also the result; x1: the next task */
@@ -66,15 +75,52 @@ SYM_FUNC_START(cpu_switch_to)
 	ret
 
 .Lcorrupted:
-	/* Start again on an empty stack, and release the run queue's lock. */
-	ldr	x4, [x3, #TSK_STACK]
-	add	x4, x4, #THREAD_SIZE
-	sub	sp, x4, #PT_REGS_SIZE
-	add	x29, sp, #S_STACKFRAME
+	empty_stack
 	restore_irq x5
+	/* Release the run queue's lock. */
 	bl	schedule_tail
 	bl	regvault_bad_switch_frame
 SYM_FUNC_END(cpu_switch_to)
+
+#ifdef CONFIG_CPU_PM
+/*
+ * A CPU that will lose its state saves the task as if for a switch.
+ * x3: where to resume. Keeps x0 and x3.
+ */
+SYM_FUNC_START(regvault_seal_suspend_frame)
+	get_current_task x1
+	mov	x4, sp
+	start_chain x1
+	first_links seal, c, x3, x4, x29
+	other_links seal, c, xzr, CALLEE_SAVED
+	ret
+SYM_FUNC_END(regvault_seal_suspend_frame)
+
+/* Returns from __cpu_suspend_enter() again, with 0. */
+SYM_CODE_START(regvault_resume)
+	get_current_task x1
+	start_chain x1
+	first_links open, c, lr, x4, x29
+	other_links open, c, x2, CALLEE_SAVED
+	cbnz	x2, regvault_bad_resume
+	mov	sp, x4
+	mov	x0, xzr
+	ret
+
+	/* The saved system registers are distrusted, and may not be loaded yet. */
+SYM_INNER_LABEL(regvault_bad_resume, SYM_L_GLOBAL)
+	empty_stack
+	adr_l	x0, vectors
+	msr	vbar_el1, x0
+	get_current_task x0
+	ldr	w0, [x0, #TSK_TI_CPU]
+	adr_l	x1, __per_cpu_offset
+	ldr	x0, [x1, x0, lsl #3]
+	set_this_cpu_offset x0
+	isb
+	bl	regvault_bad_switch_frame
+SYM_CODE_END(regvault_resume)
+#endif
 
 /* x0: a new task; x1: its sp; x2, x3: the x19 and x20 that ret_from_fork takes */
 SYM_FUNC_START(regvault_seal_first_frame)
