@@ -28,24 +28,6 @@
 #endif
 .endm
 
-/*
- * For a routine that saves lr: one goes before the push, and one after the pop,
- * of a frame record that lies \depth bytes below sp.
- */
-.macro regvault_encrypt_lr tmp, depth = 16
-#ifdef CONFIG_REGVAULT_RETURN
-	sub	\tmp, sp, #\depth
-	cretk	lr, \tmp, #0, #7
-#endif
-.endm
-
-.macro regvault_decrypt_lr tmp, depth = 16
-#ifdef CONFIG_REGVAULT_RETURN
-	sub	\tmp, sp, #\depth
-	crdtk	lr, \tmp, #0, #7
-#endif
-.endm
-
 /* Makes the frame record at x29 show \pc to the unwinder. */
 .macro regvault_set_record pc, tmp
 #ifdef CONFIG_REGVAULT_RETURN

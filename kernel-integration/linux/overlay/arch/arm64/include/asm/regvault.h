@@ -4,6 +4,7 @@
 #define __ASM_REGVAULT_H
 
 #include <linux/bitops.h>
+#include <linux/string.h>
 #include <asm/memory.h>
 #include <asm/ptrace.h>
 #include <regvault/isa.h>
@@ -25,7 +26,14 @@ struct regvault_trap_tail {
 	unsigned long terminator;
 };
 
-/* As pt_regs_read_reg(), for a frame that is known to be from kernel mode. */
+/* Clears what regvault_read_frame() added to the view of a sealed frame. */
+static __always_inline void regvault_wipe_view(struct pt_regs *regs)
+{
+	memset(regs->regs, 0, 29 * sizeof(u64));
+	regs->regs[30] = 0;
+}
+
+/* As pt_regs_read_reg(), but does not ask memory whether the frame is sealed. */
 static inline unsigned long regvault_get_xn(struct pt_regs *regs, int n)
 {
 	return n == 31 ? 0 : regvault_get_register(regs, n * sizeof(u64));

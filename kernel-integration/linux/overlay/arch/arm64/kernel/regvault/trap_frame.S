@@ -4,7 +4,9 @@
  * keeps every other register of it out of memory.
  */
 
+#include <linux/export.h>
 #include <linux/linkage.h>
+#include <asm/memory.h>
 #include <asm/regvault-trap.inc>
 
 frame		.req	x0
@@ -17,6 +19,17 @@ word		.req	x6
 old_tweak	.req	x7
 new_tweak	.req	x8
 spare		.req	x9
+
+/* A user frame ends its stack. The status word is writable, so is asked last. */
+.macro skip_user_frame label
+	add	spare, frame, #PT_REGS_SIZE
+	tst	spare, #THREAD_SIZE - 1
+	b.ne	.Lsealed\@
+	ldr	spare, [frame, #S_PSTATE]
+	tst	spare, #PSR_MODE_MASK
+	b.eq	\label
+.Lsealed\@:
+.endm
 
 /* The tail is pt_regs without sp. Nothing after pstate has a link either. */
 .macro start_walk
@@ -44,17 +57,20 @@ spare		.req	x9
 
 SYM_FUNC_START(regvault_get_register)
 	ldr	value, [frame, offset]
+	skip_user_frame 2f
 	start_walk
 1:	regvault_chain_open c, word, 0, link, old_tweak, spare
 	cmp	link, wanted
 	csel	value, word, value, eq
 	continue_or_verify 1b
-	mov	x0, value
+2:	mov	x0, value
 	ret
 SYM_FUNC_END(regvault_get_register)
+EXPORT_SYMBOL_GPL(regvault_get_register)
 
 /* x0: a frame; x1: the pt_regs that takes its registers, in clear */
 SYM_FUNC_START(regvault_read_frame)
+	skip_user_frame 2f
 	mov	value, x1
 	mov	offset, #S_SP
 	start_walk
@@ -65,12 +81,13 @@ SYM_FUNC_START(regvault_read_frame)
 	cmp	value, wanted
 	csel	value, spare, value, eq
 	continue_or_verify 1b
-	ret
+2:	ret
 SYM_FUNC_END(regvault_read_frame)
 
 /* A corrupted frame gets no new terminator, and so stays corrupted. */
 SYM_FUNC_START(regvault_set_register)
 	str	value, [frame, offset]
+	skip_user_frame 2f
 	mov	new_tweak, frame
 	start_walk
 1:	regvault_chain_open c, word, 0, link, old_tweak, spare
@@ -79,5 +96,6 @@ SYM_FUNC_START(regvault_set_register)
 	regvault_chain_seal c, word, 0, link, new_tweak, spare
 	continue_or_verify 1b
 	regvault_chain_finish c, 0, link, new_tweak, spare
-	ret
+2:	ret
 SYM_FUNC_END(regvault_set_register)
+EXPORT_SYMBOL_GPL(regvault_set_register)
