@@ -4,13 +4,14 @@
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/uaccess.h>
+#include <asm/regvault-selftest.h>
 
 static char *routines[32];
 static int routine_count;
 module_param_array(routines, charp, &routine_count, 0);
 
-static bool corrupt;
-module_param(corrupt, bool, 0);
+static char *corrupt;
+module_param(corrupt, charp, 0);
 
 static struct kprobe probes[256];
 static unsigned int placed, before, after;
@@ -141,6 +142,13 @@ static int overwrite_resume_address(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
+/* An attacker's write to a saved register, just before the frame is resealed. */
+static int overwrite_argument(struct kprobe *probe, struct pt_regs *regs)
+{
+	*regvault_saved_register(regs, IS_ENABLED(CONFIG_RISCV) ? 6 : 0) = 7;
+	return 0;
+}
+
 /* Its first instruction is stepped out of line, and changes nothing. */
 long identity(long value);
 asm(".pushsection .text\n"
@@ -162,8 +170,10 @@ static long identity_with_probe(kprobe_pre_handler_t handler)
 static int __init probes_init(void)
 {
 	if (corrupt) {
-		pr_info("corrupted: %ld\n",
-			identity_with_probe(overwrite_resume_address));
+		pr_info("corrupted %s: %ld\n", corrupt,
+			identity_with_probe(strcmp(corrupt, "register") ?
+						    overwrite_resume_address :
+						    overwrite_argument));
 		return 0;
 	}
 
