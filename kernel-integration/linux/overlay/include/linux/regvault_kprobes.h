@@ -33,11 +33,11 @@ void regvault_call_post_handler(struct kprobe *p, struct pt_regs *regs);
 
 #define regvault_probe_address(p) ((unsigned long)(p)->addr)
 #define regvault_probe_opcode(p) ((u32)(p)->opcode)
-#define regvault_prepare_probe(p) ((void)0)
-#define regvault_is_stepping(p, regs) true
-#define regvault_check_probe(p, regs) ((void)0)
-#define regvault_call_pre_handler(p, regs) (p)->pre_handler(p, regs)
-#define regvault_call_post_handler(p, regs) (p)->post_handler(p, regs, 0)
+#define regvault_prepare_probe(p) ((void)(p))
+#define regvault_is_stepping(p, regs) ((void)(p), (void)(regs), true)
+#define regvault_check_probe(p, regs) ((void)(p), (void)(regs))
+#define regvault_call_pre_handler(p, regs) ((p)->pre_handler(p, regs))
+#define regvault_call_post_handler(p, regs) ((p)->post_handler(p, regs, 0))
 
 #endif /* CONFIG_REGVAULT_CONTEXT */
 
@@ -67,7 +67,7 @@ regvault_hook_return(struct pt_regs *regs, struct regvault_hooked_return *hook,
 /* Handles the breakpoint, if it is the one in the kretprobe trampoline. */
 bool regvault_kretprobe_trap(struct pt_regs *regs);
 #else
-#define regvault_kretprobe_trap(regs) false
+#define regvault_kretprobe_trap(regs) ((void)(regs), false)
 #endif
 
 #endif /* _LINUX_REGVAULT_KPROBES_H */

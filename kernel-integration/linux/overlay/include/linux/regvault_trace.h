@@ -68,7 +68,7 @@ unsigned long regvault_graph_return(struct task_struct *task,
 
 #define regvault_load_address(slot) (*(slot))
 #define regvault_store_address(slot, address) (*(slot) = (address))
-#define regvault_graph_return(task, entry) ((entry)->ret)
+#define regvault_graph_return(task, entry) ((void)(task), (entry)->ret)
 
 #endif /* CONFIG_REGVAULT_RETURN */
 
@@ -79,7 +79,7 @@ void regvault_unhook_return(struct pt_regs *regs,
 			    unsigned long clear_address);
 #else
 #define regvault_unhook_return(regs, hook, clear_address) \
-	instruction_pointer_set(regs, clear_address)
+	((void)(hook), instruction_pointer_set(regs, clear_address))
 #endif
 
 #endif /* __ASSEMBLY__ */

@@ -30,11 +30,11 @@ bool regvault_close_view(struct pt_regs *regs);
 
 #else
 
-#define regvault_read_word(regs, word) (*(word))
-#define regvault_write_word(regs, word, value) (*(word) = (value))
+#define regvault_read_word(regs, word) ((void)(regs), *(word))
+#define regvault_write_word(regs, word, value) ((void)(regs), *(word) = (value))
 #define regvault_open_registers(regs, copy) ((void)(copy), (regs))
-#define regvault_open_view(regs) ((void)0)
-#define regvault_close_view(regs) ((void)0)
+#define regvault_open_view(regs) ((void)(regs))
+#define regvault_close_view(regs) ((void)(regs))
 
 #endif /* CONFIG_REGVAULT_CONTEXT */
 
