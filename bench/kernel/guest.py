@@ -2,13 +2,17 @@
 """The guest in which the kernel is measured."""
 
 import io
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from regvault.errors import Failure
+from programs import toolchain
+from programs.plugins import plugin_options
+from regvault.errors import Failure, capture
 from regvault.guest.kernel import Kernel
 from regvault.guest.machine import Guest
 
+HERE = Path(__file__).parent
 TIMEOUT_SECONDS = 3600
 
 
@@ -37,3 +41,19 @@ def run_script(
     if status != 0:
         raise Failure(f"the benchmark failed on the {kernel.name} kernel:\n{text}")
     return text
+
+
+def run_marked(
+    kernel: Kernel,
+    plugin: str,
+    lines: Sequence[str],
+    packages: Sequence[str],
+    files: Sequence[Path] = (),
+) -> tuple[str, str]:
+    """Runs a script that signals to a plugin with /mark. Returns the output of each."""
+    with tempfile.TemporaryDirectory() as scratch:
+        mark, log = Path(scratch, "mark"), Path(scratch, "log")
+        compiler = toolchain.clang(kernel.architecture.name)
+        capture([*compiler, "-O2", "-static", HERE / "mark.c", "-o", mark], "cannot build mark.c")
+        options = [*plugin_options(HERE / plugin, Path(scratch)), "-D", log]
+        return run_script(kernel, lines, packages, [mark, *files], options), log.read_text()

@@ -29,6 +29,7 @@ LATENCIES = {
     "fork": "lat_proc fork",
     "exec": "lat_proc exec",
 }
+PACKAGES = ["libc6"]
 REPETITIONS = 3
 SET_UP = [
     # An exact clock needs no calibration. Each timing lasts 10 million instructions or more.
@@ -48,13 +49,15 @@ def unpack(architecture: Architecture, folder: Path) -> Path:
     return (root / "usr/lib/lmbench/bin").rename(root / "lmbench")
 
 
+def command(name: str) -> str:
+    program, _, arguments = LATENCIES[name].partition(" ")
+    return f"/lmbench/{program} -N {REPETITIONS} {arguments}"
+
+
 def measure(kernel: Kernel, programs: Path) -> dict[str, float]:
     """The instructions that each operation takes, in the program and the kernel together."""
-    lines = list(SET_UP)
-    for name, command in LATENCIES.items():
-        program, _, arguments = command.partition(" ")
-        lines += [f"echo '== {name}'", f"/lmbench/{program} -N {REPETITIONS} {arguments}"]
-    output = run_script(kernel, lines, ["libc6"], [programs])
+    lines = [*SET_UP, *(f"echo '== {name}'; {command(name)}" for name in LATENCIES)]
+    output = run_script(kernel, lines, PACKAGES, [programs])
 
     results = {}
     for section in output.split("== ")[1:]:

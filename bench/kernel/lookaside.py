@@ -1,15 +1,10 @@
 # SPDX-License-Identifier: MIT
 """Hit ratios of a lookaside buffer, under the stress-ng loads that are closest to UnixBench's."""
 
-from pathlib import Path
-
-from kernel.guest import run_script
-from programs import toolchain
-from programs.plugins import plugin_options
-from regvault.errors import Failure, capture
+from kernel.guest import run_marked
+from regvault.errors import Failure
 from regvault.guest.kernel import Kernel
 
-HERE = Path(__file__).parent
 ENTRIES = (8, 16, 32, 64)
 # UnixBench's name for each load. Its shell scripts have no match.
 LOADS = {
@@ -24,19 +19,15 @@ LOADS = {
 }
 
 
-def measure(kernel: Kernel, folder: Path) -> dict[str, list[float]]:
+def measure(kernel: Kernel) -> dict[str, list[float]]:
     """For each load, the percentage of the kernel's cipher instructions that hit, by size."""
-    mark, log = folder / "mark", folder / "hits"
-    compiler = toolchain.clang(kernel.architecture.name)
-    capture([*compiler, "-O2", "-static", HERE / "mark.c", "-o", mark], "cannot build mark.c")
     # The exec stressor refuses to run as root.
     lines = [f"su nobody -c 'set -e; /mark; stress-ng {load}; /mark'" for load in LOADS.values()]
-    options = [*plugin_options(HERE / "hit_ratio.c", folder), "-D", log]
-    output = run_script(kernel, lines, ["stress-ng"], [mark], options)
+    output, log = run_marked(kernel, "hit_ratio.c", lines, ["stress-ng"])
     if output.count("passed: 1:") != len(LOADS):
         raise Failure(f"stress-ng did not run every load:\n{output}")
 
-    rows = [[int(word) for word in line.split()] for line in log.read_text().splitlines()]
+    rows = [[int(word) for word in line.split()] for line in log.splitlines()]
     if [row[0] for row in rows] != [*ENTRIES] * len(LOADS):
         raise Failure("the QEMU plugin did not measure each load")
     if any(stale or not lookups for _, lookups, _, stale in rows):

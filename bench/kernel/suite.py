@@ -4,10 +4,11 @@
 import argparse
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from kernel import lmbench, lookaside
+from kernel import functions, lmbench, lookaside
 from regvault.guest.architecture import ARCHITECTURES, Architecture
 from regvault.guest.kernel import Kernel
 from regvault.targets import build_target
@@ -53,9 +54,27 @@ def report_lmbench(report: Report, arch: Architecture, args: argparse.Namespace)
         report.figures[figure] = max(report.figures.get(figure, percent), percent)
 
 
-def report_hit_ratios(report: Report, arch: Architecture, args: argparse.Namespace) -> None:
+def report_functions(report: Report, arch: Architecture, args: argparse.Namespace) -> None:
+    """Each operation weighs the same, as in the geometric mean."""
     with tempfile.TemporaryDirectory() as folder:
-        loads = lookaside.measure(built_kernel(arch, FULL, args), Path(folder))
+        programs = lmbench.unpack(arch, Path(folder))
+        kernels = [built_kernel(arch, variant, args) for variant in (PLAIN, FULL)]
+        counts = [lmbench.measure(kernel, programs) for kernel in kernels]
+        shares = [functions.shares(kernel, programs) for kernel in kernels]
+    plain, full = defaultdict[str, float](float), defaultdict[str, float](float)
+    for totals, count, share in zip((plain, full), counts, shares, strict=True):
+        for name, parts in share.items():
+            for function, part in parts.items():
+                totals[function] += 100 * part * count[name] / counts[0][name] / len(count)
+    worst = sorted(full, key=lambda function: plain[function] - full[function])
+    table = [["", "plain", "full", "added"]]
+    for name in worst[: args.profile]:
+        table.append([name, *(f"{n:.2f}" for n in (plain[name], full[name], full[name] - plain[name]))])
+    report.add_table(f"LMbench on {arch.name} (instructions for each 100 of the plain run)", table)
+
+
+def report_hit_ratios(report: Report, arch: Architecture, args: argparse.Namespace) -> None:
+    loads = lookaside.measure(built_kernel(arch, FULL, args))
     loads["mean"] = [mean(ratios) for ratios in zip(*loads.values(), strict=True)]
     table = [["entries", *map(str, lookaside.ENTRIES)]]
     table += [[name, *(f"{ratio:.1f}%" for ratio in ratios)] for name, ratios in loads.items()]
@@ -77,6 +96,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the full kernel is always measured; default: all",
     )
     parser.add_argument(
+        "--profile", type=int, metavar="N", help="only list the N functions that grow the most"
+    )
+    parser.add_argument(
         "--no-rebuild", action="store_true", help="take each kernel that exists as it is"
     )
 
@@ -86,6 +108,9 @@ def measure(args: argparse.Namespace) -> Report:
         args.only.append("full")
     report = Report()
     for name in [args.arch] if args.arch else ARCHITECTURES:
+        if args.profile:
+            report_functions(report, ARCHITECTURES[name], args)
+            continue
         report_lmbench(report, ARCHITECTURES[name], args)
         if not args.only or "lookaside" in args.only:
             report_hit_ratios(report, ARCHITECTURES[name], args)
