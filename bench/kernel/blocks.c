@@ -5,11 +5,11 @@
  */
 #include <qemu-plugin.h>
 
-#include "mark.h"
+#include "plugin_marks.h"
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
-static bool is_riscv, measuring;
+static bool measuring;
 /* From a block's address to its count. */
 static GHashTable *counts;
 
@@ -26,7 +26,8 @@ static void run_block(unsigned cpu, void *data) {
 static void take_count(void *address, void *data, void *unused) {
   uint64_t *count = data;
   if (measuring && *count) {
-    g_autofree char *line = g_strdup_printf("%p %" PRIu64 "\n", address, *count);
+    g_autofree char *line =
+        g_strdup_printf("%p %" PRIu64 "\n", address, *count);
     qemu_plugin_outs(line);
   }
   *count = 0;
@@ -48,20 +49,13 @@ static void instrument(qemu_plugin_id_t id, struct qemu_plugin_tb *tb) {
                           qemu_plugin_tb_n_insns(tb)};
   qemu_plugin_register_vcpu_tb_exec_cb(tb, run_block, QEMU_PLUGIN_CB_NO_REGS,
                                        block);
-  for (size_t i = 0; i < block->length; i++) {
-    struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(tb, i);
-    uint32_t word = 0;
-    qemu_plugin_insn_data(insn, &word, sizeof word);
-    if (word == (is_riscv ? MARK_RISCV : MARK_AARCH64))
-      qemu_plugin_register_vcpu_insn_exec_cb(insn, at_mark,
-                                             QEMU_PLUGIN_CB_NO_REGS, NULL);
-  }
+  call_at_marks(tb, at_mark);
 }
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t id,
                                            const qemu_info_t *info, int argc,
                                            char **argv) {
-  is_riscv = g_str_has_prefix(info->target_name, "riscv");
+  choose_mark(info);
   counts = g_hash_table_new(NULL, NULL);
   qemu_plugin_register_vcpu_tb_trans_cb(id, instrument);
   return 0;

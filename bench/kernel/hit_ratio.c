@@ -10,7 +10,7 @@
 #include <regvault/isa.h>
 
 #include "lookaside.h"
-#include "mark.h"
+#include "plugin_marks.h"
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
@@ -22,7 +22,7 @@ struct cipher_instruction {
   bool decrypt;
 };
 
-static bool is_riscv, measuring;
+static bool measuring;
 static struct lookaside buffers[SIZES];
 static GArray *registers;
 static GByteArray *bytes;
@@ -139,8 +139,7 @@ static void instrument(qemu_plugin_id_t id, struct qemu_plugin_tb *block) {
           insn, after_cipher, QEMU_PLUGIN_CB_R_REGS, QEMU_PLUGIN_COND_NE,
           is_pending, false, NULL);
 
-    uint32_t word = 0;
-    qemu_plugin_insn_data(insn, &word, sizeof word);
+    uint32_t word = encoding(insn);
     struct cipher_instruction decoded;
     may_follow_cipher = decode(word, &decoded);
     int key = written_key(word);
@@ -150,10 +149,8 @@ static void instrument(qemu_plugin_id_t id, struct qemu_plugin_tb *block) {
     else if (key >= 0)
       qemu_plugin_register_vcpu_insn_exec_cb(
           insn, at_key_write, QEMU_PLUGIN_CB_NO_REGS, GUINT_TO_POINTER(key));
-    else if (word == (is_riscv ? MARK_RISCV : MARK_AARCH64))
-      qemu_plugin_register_vcpu_insn_exec_cb(insn, at_mark,
-                                             QEMU_PLUGIN_CB_NO_REGS, NULL);
   }
+  call_at_marks(block, at_mark);
 }
 
 static void start_cpu(qemu_plugin_id_t id, unsigned cpu) {
@@ -165,7 +162,7 @@ static void start_cpu(qemu_plugin_id_t id, unsigned cpu) {
 QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t id,
                                            const qemu_info_t *info, int argc,
                                            char **argv) {
-  is_riscv = g_str_has_prefix(info->target_name, "riscv");
+  choose_mark(info);
   bytes = g_byte_array_new();
   is_pending =
       qemu_plugin_scoreboard_u64(qemu_plugin_scoreboard_new(sizeof(uint64_t)));

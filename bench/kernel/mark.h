@@ -8,9 +8,9 @@
 
 static inline void mark(void) {
 #ifdef __riscv
-  __asm__ volatile(".insn %0" : : "i"(MARK_RISCV));
+  __asm__ volatile(".insn %0" : : "i"(MARK_RISCV) : "memory");
 #else
-  __asm__ volatile(".inst %c0" : : "i"((unsigned long)MARK_AARCH64));
+  __asm__ volatile(".inst %c0" : : "i"((unsigned long)MARK_AARCH64) : "memory");
 #endif
 }
 

@@ -69,7 +69,9 @@ def report_functions(report: Report, arch: Architecture, args: argparse.Namespac
     worst = sorted(full, key=lambda function: plain[function] - full[function])
     table = [["", "plain", "full", "added"]]
     for name in worst[: args.profile]:
-        table.append([name, *(f"{n:.2f}" for n in (plain[name], full[name], full[name] - plain[name]))])
+        table.append(
+            [name, *(f"{n:.2f}" for n in (plain[name], full[name], full[name] - plain[name]))]
+        )
     report.add_table(f"LMbench on {arch.name} (instructions for each 100 of the plain run)", table)
 
 

@@ -11,15 +11,15 @@
 
 #define ROUNDS 600
 
-#define LOG_DRIVER(kind, name)                                              \
-	do {                                                                \
-		struct crypto_##kind *tfm = crypto_alloc_##kind(name, 0, 0); \
-                                                                            \
-		if (IS_ERR(tfm))                                            \
-			return PTR_ERR(tfm);                                \
-		pr_info("%s is %s\n", name,                                 \
+#define LOG_DRIVER(kind, name)                                                 \
+	do {                                                                   \
+		struct crypto_##kind *tfm = crypto_alloc_##kind(name, 0, 0);   \
+                                                                               \
+		if (IS_ERR(tfm))                                               \
+			return PTR_ERR(tfm);                                   \
+		pr_info("%s is %s\n", name,                                    \
 			crypto_tfm_alg_driver_name(crypto_##kind##_tfm(tfm))); \
-		crypto_free_##kind(tfm);                                    \
+		crypto_free_##kind(tfm);                                       \
 	} while (0)
 
 /* The same context takes each key size in turn. */
