@@ -139,8 +139,9 @@ static void search_for_key(unsigned int round)
 	/* First, and without a call, which would overwrite the driver's spills. */
 	if (holds_schedule(task_stack_page(current), THREAD_SIZE, 1))
 		regvault_succeeded();
-	for_each_populated_zone(zone) if (zone_holds_schedule(zone))
-		regvault_succeeded();
+	for_each_populated_zone(zone)
+		if (zone_holds_schedule(zone))
+			regvault_succeeded();
 	regvault_found_nothing();
 }
 
