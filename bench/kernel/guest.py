@@ -33,8 +33,7 @@ def run_script(
         icount=True,
         timeout=TIMEOUT_SECONDS,
         with_modules=False,
-        cpu_count=1,
-        qemu_options=qemu_options,
+        qemu_options=["-smp", "1", *qemu_options],
     )
     status = guest.run(output, output)
     text = output.getvalue().decode(errors="replace")

@@ -44,6 +44,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--disk", type=Path, metavar="IMAGE", help="attach a raw disk image as /dev/vda")
     option("--cpu", metavar="SPEC", help="replace QEMU's -cpu")
     option(
+        "--qemu",
+        action="append",
+        default=[],
+        metavar="ARG",
+        help="pass one argument to QEMU, as in --qemu=-smp --qemu=4; paths must be absolute",
+    )
+    option(
         "--timeout",
         default=DEFAULT_TIMEOUT_SECONDS,
         type=seconds,
@@ -84,6 +91,7 @@ def run(args: argparse.Namespace) -> int:
         timeout=args.timeout,
         other_image=args.kernel,
         disk=args.disk,
+        qemu_options=args.qemu,
     )
     # Unwind on these too, so that QEMU does not outlive this process.
     for number in (signal.SIGTERM, signal.SIGHUP):

@@ -37,7 +37,6 @@ class Guest:
     other_image: Path | None = None
     with_modules: bool = True
     disk: Path | None = None
-    cpu_count: int = 2
     qemu_options: Sequence[str | Path] = ()
 
     def run(self, stdout: BinaryIO, stderr: BinaryIO) -> int:
@@ -114,7 +113,7 @@ class Guest:
         command: list[str | Path] = [
             *(qemu, "-nodefaults", "-display", "none", "-no-reboot"),
             *("-machine", architecture.machine, "-cpu", self.cpu or architecture.cpu),
-            *("-smp", str(self.cpu_count), "-m", f"{memory}M", *self.qemu_options),
+            *("-smp", "2", "-m", f"{memory}M", *self.qemu_options),
             *("-kernel", image.absolute(), "-initrd", "initrd"),
             *("-append", f"console={architecture.serial_port} earlycon panic=-1 rdinit={INIT}"),
             *("-serial", "file:log"),
