@@ -70,12 +70,12 @@ static __always_inline struct block inverse_shift_rows(struct block s)
 }
 
 static __always_inline struct block add_round_key(struct block s,
-						  const u64 *key, u8 rounds)
+						  const u64 *key, u32 label)
 {
-	return (struct block){ s.c0 ^ load_word(key, rounds),
-			       s.c1 ^ load_word(key + 1, rounds),
-			       s.c2 ^ load_word(key + 2, rounds),
-			       s.c3 ^ load_word(key + 3, rounds) };
+	return (struct block){ s.c0 ^ load_word(key, label),
+			       s.c1 ^ load_word(key + 1, label),
+			       s.c2 ^ load_word(key + 2, label),
+			       s.c3 ^ load_word(key + 3, label) };
 }
 
 static __always_inline struct block read_block(const u8 *in)
@@ -99,6 +99,16 @@ static __always_inline u32 sub_word(u32 word)
 	return sub_bytes((struct block){ word }).c0;
 }
 
+static __always_inline u32 digest_key(const struct schedule *schedule,
+				      const u8 *key, unsigned int size)
+{
+	u64 digest = (unsigned long)schedule;
+
+	for (unsigned int at = 0; at < size; at += sizeof(u32))
+		digest = encrypt_word(get_unaligned_le32(key + at), digest);
+	return digest;
+}
+
 /* Earlier words are read back from the schedule, so no clear copy is made. */
 static __regvault_sensitive int
 regvault_aes_set_key(struct crypto_tfm *tfm, const u8 *key, unsigned int size)
@@ -106,17 +116,19 @@ regvault_aes_set_key(struct crypto_tfm *tfm, const u8 *key, unsigned int size)
 	struct schedule *schedule = crypto_tfm_ctx(tfm);
 	const unsigned int key_words = size / sizeof(u32);
 	const u8 rounds = key_words + 6;
-	u32 word = 0, round_constant = 1;
+	u32 label, word = 0, round_constant = 1;
 	u64 *words = schedule->words;
 	unsigned int i;
 
 	if (aes_check_keylen(size))
 		return -EINVAL;
+	label = digest_key(schedule, key, size);
 	schedule->rounds = rounds;
+	store_word(&schedule->label, rounds, label);
 
 	for (i = 0; i < key_words; i++) {
 		word = get_unaligned_le32(key + i * sizeof(u32));
-		store_word(words + i, rounds, word);
+		store_word(words + i, label, word);
 	}
 	for (; i < COLUMNS * (rounds + 1); i++) {
 		if (i % key_words == 0) {
@@ -125,8 +137,8 @@ regvault_aes_set_key(struct crypto_tfm *tfm, const u8 *key, unsigned int size)
 		} else if (size == AES_KEYSIZE_256 && i % COLUMNS == 0) {
 			word = sub_word(word);
 		}
-		word ^= load_word(words + i - key_words, rounds);
-		store_word(words + i, rounds, word);
+		word ^= load_word(words + i - key_words, label);
+		store_word(words + i, label, word);
 	}
 	/* Do not leave the last rounds of an earlier, longer key. */
 	memset(words + i, 0, sizeof(schedule->words) - i * sizeof(*words));
@@ -138,14 +150,15 @@ static __regvault_sensitive void regvault_aes_encrypt(struct crypto_tfm *tfm,
 {
 	const struct schedule *schedule = crypto_tfm_ctx(tfm);
 	const u8 rounds = READ_ONCE(schedule->rounds);
+	const u32 label = load_word(&schedule->label, rounds);
 	const u64 *key = schedule->words;
-	struct block s = add_round_key(read_block(in), key, rounds);
+	struct block s = add_round_key(read_block(in), key, label);
 
 	for (unsigned int round = 1; round <= rounds; round++) {
 		s = shift_rows(sub_bytes(s));
 		if (round < rounds)
 			s = each_column(mix_column, s);
-		s = add_round_key(s, key + COLUMNS * round, rounds);
+		s = add_round_key(s, key + COLUMNS * round, label);
 	}
 	write_block(s, out);
 }
@@ -155,12 +168,13 @@ static __regvault_sensitive void regvault_aes_decrypt(struct crypto_tfm *tfm,
 {
 	const struct schedule *schedule = crypto_tfm_ctx(tfm);
 	const u8 rounds = READ_ONCE(schedule->rounds);
+	const u32 label = load_word(&schedule->label, rounds);
 	const u64 *key = schedule->words + COLUMNS * rounds;
-	struct block s = add_round_key(read_block(in), key, rounds);
+	struct block s = add_round_key(read_block(in), key, label);
 
 	for (unsigned int round = 1; round <= rounds; round++) {
 		s = inverse_sub_bytes(inverse_shift_rows(s));
-		s = add_round_key(s, key - COLUMNS * round, rounds);
+		s = add_round_key(s, key - COLUMNS * round, label);
 		if (round < rounds)
 			s = each_column(inverse_mix_column, s);
 	}

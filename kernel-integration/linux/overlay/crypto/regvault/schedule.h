@@ -9,9 +9,14 @@
 
 #include <crypto/aes.h>
 
-/* Each word is checked, because one wrong round key can reveal the others. */
+/*
+ * One wrong round key, or one round too few, can reveal the key. So each word
+ * is checked, and bound to the label, which is in turn bound to the rounds. The
+ * label is a digest of the key: no word of an earlier schedule fits.
+ */
 struct schedule {
 	u64 words[AES_MAX_KEYLENGTH_U32];
+	u64 label;
 	u8 rounds;
 };
 
@@ -21,27 +26,29 @@ struct schedule {
 #define WORD_CIPHER(mnemonic) mnemonic " %0, %1, #0, #3"
 #endif
 
-/* With the number of rounds in it, a shortened cipher fails the check too. */
-static __always_inline u64 tweak(const u64 *word, u8 rounds)
+static __always_inline u64 encrypt_word(u64 value, u64 tweak)
 {
-	return (unsigned long)word ^ (u64)rounds << 56;
+	asm(WORD_CIPHER("creek") : "+r"(value) : "r"(tweak));
+	return value;
 }
 
-static __always_inline void store_word(u64 *word, u8 rounds, u32 clear)
+static __always_inline u64 tweak_of(const u64 *word, u32 bound_to)
 {
-	u64 value = clear;
-
-	asm(WORD_CIPHER("creek") : "+r"(value) : "r"(tweak(word, rounds)));
-	*word = value;
+	return (unsigned long)word ^ (u64)bound_to << 32;
 }
 
-static __always_inline u32 load_word(const u64 *word, u8 rounds)
+static __always_inline void store_word(u64 *word, u32 bound_to, u32 clear)
+{
+	*word = encrypt_word(clear, tweak_of(word, bound_to));
+}
+
+static __always_inline u32 load_word(const u64 *word, u32 bound_to)
 {
 	u64 value = *word;
 
 	asm volatile(WORD_CIPHER("crdek")
 		     : "+r"(value)
-		     : "r"(tweak(word, rounds)));
+		     : "r"(tweak_of(word, bound_to)));
 	return value;
 }
 

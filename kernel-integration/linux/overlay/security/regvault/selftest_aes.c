@@ -16,7 +16,11 @@ MODULE_IMPORT_NS(CRYPTO_INTERNAL);
 #define MASK 0xa5c3961e
 #define FILTER_BITS 4096
 
-static const u8 plaintext[AES_BLOCK_SIZE];
+/* Where a round key is, in any driver's context. */
+#define ROUND_KEY_OFFSET (12 * AES_BLOCK_SIZE)
+
+static const u8 plaintext[AES_BLOCK_SIZE], earlier_key[AES_KEYSIZE_256];
+static u64 earlier_word;
 static struct crypto_cipher *cipher;
 static struct {
 	u8 key[AES_KEYSIZE_256];
@@ -53,6 +57,11 @@ static bool encrypts_correctly(void)
 	return !memcmp(block, secret.ciphertext, sizeof(block));
 }
 
+static u64 *stored_round_key(void)
+{
+	return crypto_tfm_ctx(crypto_cipher_tfm(cipher)) + ROUND_KEY_OFFSET;
+}
+
 static bool set_up_cipher(void)
 {
 	u8 block[AES_BLOCK_SIZE];
@@ -60,9 +69,11 @@ static bool set_up_cipher(void)
 
 	regvault_await_accomplice();
 	cipher = crypto_alloc_cipher("aes", 0, 0);
-	error = PTR_ERR_OR_ZERO(cipher) ?:
-			crypto_cipher_setkey(cipher, secret.key,
-					     sizeof(secret.key));
+	if (IS_ERR(cipher) ||
+	    crypto_cipher_setkey(cipher, earlier_key, sizeof(earlier_key)))
+		return false;
+	earlier_word = *stored_round_key();
+	error = crypto_cipher_setkey(cipher, secret.key, sizeof(secret.key));
 	memzero_explicit(secret.key, sizeof(secret.key));
 	if (error)
 		return false;
@@ -148,7 +159,6 @@ static void search_for_key(unsigned int round)
 /* The difference that one wrong round key makes gives away the others. */
 static void edit_schedule(unsigned int round)
 {
-	static const u64 zero;
 	struct crypto_tfm *tfm;
 
 	if (!set_up_cipher())
@@ -156,14 +166,13 @@ static void edit_schedule(unsigned int round)
 	tfm = crypto_cipher_tfm(cipher);
 	regvault_expect_in(REGVAULT_BAD_DATA,
 			   tfm->__crt_alg->cra_cipher.cia_encrypt);
-	regvault_overwrite(crypto_tfm_ctx(tfm) + 12 * AES_BLOCK_SIZE, &zero,
-			   sizeof(zero));
+	*stored_round_key() = round ? earlier_word : 0;
 	if (!encrypts_correctly())
 		regvault_succeeded();
 }
 
 const struct regvault_case regvault_aes_cases[] = {
 	{ "aes-key-search", search_for_key, choose_key, free_cipher },
-	{ "aes-schedule-edit", edit_schedule, choose_key, free_cipher },
+	{ "aes-schedule-edit", edit_schedule, choose_key, free_cipher, 1 },
 	{}
 };
