@@ -141,7 +141,8 @@
 .endm
 
 .macro regvault_load_fnptr to, offset, base, scratch
-#if __has_feature(regvault_fnptr_address)
+/* Kbuild gives its sanitizer flags to C files alone. */
+#if __has_feature(regvault_fnptr_address) || defined(CONFIG_REGVAULT_FNPTR)
 	regvault_load_fnptr_bound \to, \offset, \base, \scratch
 #elif __has_feature(regvault_fnptr)
 	regvault_load_fnptr_unbound \to, \offset, \base, \scratch

@@ -17,6 +17,13 @@ struct ops {
 	operation call;
 };
 
+struct account {
+	operation call;
+	u32 uid __rand__;
+};
+
+extern operation (*const assembly_table[])(const operation *) __regvault_plain;
+
 static int next(int x)
 {
 	return x + 1;
@@ -87,6 +94,26 @@ static int show_typed_moves(void)
 	memmove(grown + 1, grown, 2 * sizeof(*grown));
 	show("memmove", &grown[1].call);
 	kfree(grown);
+	return 0;
+}
+
+static noinline struct account pass_and_return(struct account account)
+{
+	account.uid++;
+	return account;
+}
+
+static int show_both_kinds(void)
+{
+	struct account first = { next, 1000 }, second = pass_and_return(first);
+	struct account *copy = kmemdup(&second, sizeof(second), GFP_KERNEL);
+
+	if (!copy)
+		return -ENOMEM;
+	show("by_value", &copy->call);
+	pr_info("uid: %u\n", READ_ONCE(copy->uid));
+	pr_info("assembly: %d\n", assembly_table[0](&copy->call)(41));
+	kfree(copy);
 	return 0;
 }
 
@@ -172,7 +199,7 @@ static int __init pointers_init(void)
 	show_static_objects();
 	show_union();
 	show_atomics();
-	return show_typed_moves() ?: show_platform_data() ?: show_rcu();
+	return show_typed_moves() ?: show_both_kinds() ?: show_platform_data() ?: show_rcu();
 }
 module_init(pointers_init);
 
