@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps and moves function pointers in each way, and logs what they then do. */
 
+#include <linux/kfifo.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/platform_device.h>
@@ -132,6 +133,16 @@ static int show_platform_data(void)
 	return 0;
 }
 
+static void show_fifo(void)
+{
+	static DEFINE_KFIFO(fifo, struct ops, 4);
+	struct ops taken[2];
+
+	kfifo_in(&fifo, constant, 2);
+	if (kfifo_out(&fifo, taken, 2) == 2)
+		show("kfifo", &taken[1].call);
+}
+
 static void show_union(void)
 {
 	union {
@@ -197,6 +208,7 @@ static int show_rcu(void)
 static int __init pointers_init(void)
 {
 	show_static_objects();
+	show_fifo();
 	show_union();
 	show_atomics();
 	return show_typed_moves() ?: show_both_kinds() ?: show_platform_data() ?: show_rcu();
