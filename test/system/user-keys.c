@@ -50,7 +50,11 @@ static void flip_a_bit(void) {
 }
 
 static void use_the_master_key(void) {
+#ifdef __riscv
   __asm__ volatile("cremk zero, zero, zero, 0, 7");
+#else
+  __asm__ volatile("cremk xzr, sp, #0, #7");
+#endif
 }
 
 static const char *sigill_code_of(void (*action)(void)) {
@@ -91,7 +95,7 @@ int main(int argc, char **argv) {
     execl(argv[0], argv[0], "exec", NULL);
     _exit(1);
   }
-  // Both run on one hart, so its keys change at each of the child's yields.
+  // Both run on one CPU, so its keys change at each of the child's yields.
   while (waitpid(-1, NULL, WNOHANG) == 0)
     sched_yield();
 
