@@ -15,6 +15,7 @@
 #include <asm/regvault-selftest.h>
 #include <asm/smp_plat.h>
 #include <asm/suspend.h>
+#include <asm/switch_to.h>
 
 /* Indices in struct sleep_stack_data. */
 #define SAVED_LR 1
