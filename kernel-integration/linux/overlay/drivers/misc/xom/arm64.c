@@ -5,6 +5,9 @@
 
 #include "internal.h"
 
+#define VECTOR_REGISTERS \
+	"0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
+
 bool xom_arch_enforces(void)
 {
 	return cpus_have_final_cap(ARM64_HAS_EPAN);
@@ -20,8 +23,7 @@ void xom_arch_clear(struct pt_regs *regs)
 	/* Each write zeroes the whole register, and is legal in every mode. */
 	if (system_supports_fpsimd())
 		asm volatile(".arch_extension fp\n"
-			     ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,"
-			     "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+			     ".irp n, " VECTOR_REGISTERS "\n"
 			     "fmov d\\n, xzr\n"
 			     ".endr");
 }

@@ -2,25 +2,6 @@
 #ifndef _ASM_RISCV_XOM_H
 #define _ASM_RISCV_XOM_H
 
-#ifdef __ASSEMBLY__
-
-/*
- * Once a trap has saved them: a stub's secrets may be in these, and C would
- * spill them. The others already hold the kernel's values.
- */
-.macro xom_forget_registers cause
-#ifdef CONFIG_XOM
-	li	t0, EXC_SYSCALL
-	beq	\cause, t0, .Lxom_kept\@
-	.irp reg, a0, a1, a2, a3, a4, a5, a6, a7, t1, t2, t3, t4, t5, t6, s6, s7, s8, s9, s10, s11
-	li	\reg, 0
-	.endr
-.Lxom_kept\@:
-#endif
-.endm
-
-#else
-
 #include <linux/string.h>
 #include <asm/vector.h>
 
@@ -42,5 +23,4 @@ static inline void xom_clear_registers(void *saved, unsigned long *status)
 #endif
 }
 
-#endif /* __ASSEMBLY__ */
 #endif /* _ASM_RISCV_XOM_H */
