@@ -6,6 +6,7 @@
 #include <linux/percpu.h>
 #include <linux/platform_device.h>
 #include <linux/rcupdate.h>
+#include <linux/regvault_compare.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/static_call.h>
@@ -84,6 +85,9 @@ static int show_typed_moves(void)
 	if (!copy)
 		return -ENOMEM;
 	show("kmemdup", &copy[1].call);
+	pr_info("equal: copy %d, other %d\n",
+		regvault_equal(copy, constant, sizeof(constant)),
+		regvault_equal(&copy->call, &copy[1].call, sizeof(operation)));
 	grown = krealloc_array(copy, 1000, sizeof(*copy), GFP_KERNEL);
 	if (!grown) {
 		kfree(copy);

@@ -12,6 +12,7 @@
 #include <linux/kallsyms.h>
 #include <linux/kernel.h>
 #include <linux/minmax.h>
+#include <linux/regvault_compare.h>
 #include <linux/regvault_moves.h>
 #include <linux/unaligned.h>
 
@@ -85,3 +86,15 @@ void __regvault_swap_r(void *a, void *b, int size, const void *priv)
 	__regvault_swap(a, b, size);
 }
 EXPORT_SYMBOL(__regvault_swap_r);
+
+bool regvault_equal(const void *a, const void *b, size_t size)
+{
+	const unsigned long *x = a, *y = b;
+
+	for (; size >= sizeof(long); size -= sizeof(long), x++, y++)
+		if (*x != *y &&
+		    decrypt_as_if_at(*x, x) != decrypt_as_if_at(*y, y))
+			return false;
+	return !memcmp(x, y, size);
+}
+EXPORT_SYMBOL(regvault_equal);
