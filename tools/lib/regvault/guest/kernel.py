@@ -20,6 +20,7 @@ from regvault.targets import cmake_setting
 
 SOURCE = BUILD / "src" / "linux"
 CONFIGS = ROOT / "kernel-integration" / "linux" / "configs"
+COMPILE_WITH_PCH = CONFIGS.with_name("compile-with-pch")
 
 # Each variant's fragments. NAME stands for NAME.config and, where there is one, NAME-ARCH.config.
 GUEST = ("lean", "guest", "tracing")
@@ -109,7 +110,11 @@ class Kernel:
     def _make(self, arguments: Sequence[str]) -> None:
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0))
         command = [*self._make_command(), f"-j{jobs}", *arguments]
-        if subprocess.run(command, check=False).returncode != 0:
+        # Precompiled headers last for one run of make, so none is ever stale.
+        with tempfile.TemporaryDirectory(prefix="regvault-pch-") as headers:
+            settings = {"CCACHE_PREFIX": str(COMPILE_WITH_PCH), "REGVAULT_PCH_FOLDER": headers}
+            done = subprocess.run(command, env=os.environ | settings, check=False)
+        if done.returncode != 0:
             raise Failure(f"the {self.name} kernel did not build")
 
     def _configure(self) -> None:
