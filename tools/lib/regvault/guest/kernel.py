@@ -25,7 +25,7 @@ COMPILE_WITH_PCH = CONFIGS.with_name("compile-with-pch")
 # Each variant's fragments. NAME stands for NAME.config and, where there is one, NAME-ARCH.config.
 GUEST = ("lean", "guest", "tracing")
 VARIANTS = {
-    "hardened": (*GUEST, "hardened"),
+    "hardened": (*GUEST, "hardened", "aes"),
     "plain": GUEST,
     "lean": ("lean", "hardened"),
     "lean-plain": ("lean",),
