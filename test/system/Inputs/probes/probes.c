@@ -6,9 +6,23 @@
 #include <linux/uaccess.h>
 #include <asm/regvault-selftest.h>
 
-static char *routines[32];
-static int routine_count;
-module_param_array(routines, charp, &routine_count, 0);
+/* Those that handle keys, then an ordinary one. */
+static const char *const routines[] = {
+	"regvault_derive_kernel_keys",
+	"regvault_load_user_keys",
+	"regvault_load_thread_keys",
+	"regvault_unwrap_key",
+	"regvault_copy_thread",
+	"regvault_seal_first_frame",
+	"regvault_unwind_start",
+	"regvault_unwind_return",
+	"regvault_set_register",
+	"regvault_read_frame",
+	"regvault_aes_set_key",
+	"regvault_aes_encrypt",
+	"regvault_aes_decrypt",
+	"do_mkdirat",
+};
 
 static char *corrupt;
 module_param(corrupt, charp, 0);
@@ -28,8 +42,11 @@ static void count_after(struct kprobe *probe, struct pt_regs *regs,
 	after++;
 }
 
-static void probe_each_instruction(const char *name, unsigned int size)
+/* Returns whether there is such a function. */
+static bool probe_each_instruction(const char *name, unsigned int size)
 {
+	int error = 0;
+
 	for (unsigned int offset = 0;
 	     offset < size && placed < ARRAY_SIZE(probes); offset += 2) {
 		probes[placed] = (struct kprobe){
@@ -38,9 +55,11 @@ static void probe_each_instruction(const char *name, unsigned int size)
 			.pre_handler = count_before,
 			.post_handler = count_after,
 		};
-		if (!register_kprobe(&probes[placed]))
+		error = register_kprobe(&probes[placed]);
+		if (!error)
 			placed++;
 	}
+	return error != -ENOENT;
 }
 
 static void remove_probes(void)
@@ -181,9 +200,9 @@ static int __init probes_init(void)
 	pr_info("diverted: %ld\n", identity_with_probe(divert));
 	pr_info("by accessor: %ld\n", triple_with_return_probe(set_by_accessor));
 	pr_info("directly: %ld\n", triple_with_return_probe(set_directly));
-	for (int i = 0; i < routine_count; i++) {
-		probe_each_instruction(routines[i], 24);
-		pr_info("%s takes %u probes\n", routines[i], placed);
+	for (int i = 0; i < ARRAY_SIZE(routines); i++) {
+		if (probe_each_instruction(routines[i], 24))
+			pr_info("%s takes %u probes\n", routines[i], placed);
 		remove_probes();
 	}
 	return 0;
