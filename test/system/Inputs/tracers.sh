@@ -38,7 +38,7 @@ echo function >current_tracer
 record stat /absent
 
 echo '== graph'
-printf '%s\n' do_mkdirat filename_create putname >set_ftrace_filter
+printf '%s\n' do_mkdirat filename_create >set_ftrace_filter
 echo do_mkdirat >set_graph_function
 echo function_graph >current_tracer
 record mkdir /absent/folder
