@@ -44,7 +44,8 @@ struct {
 	};
 } nested = { .inner.call = next };
 static struct ops discarded __initdata = { .call = next };
-static DEFINE_PER_CPU(struct ops, each_cpu) = { .call = next };
+/* Linux 6.12 does not relocate a module's per-CPU data, so this starts NULL. */
+static DEFINE_PER_CPU(struct ops, each_cpu);
 DEFINE_STATIC_CALL(hook, twice);
 
 /* Each slot should hold next(). */
@@ -66,8 +67,10 @@ static void __init show_static_objects(void)
 	show("constant", &constant[1].call);
 	show("nested", &nested.inner.call);
 	show("discarded", &discarded.call);
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
+		per_cpu(each_cpu, cpu) = discarded;
 		show("each_cpu", &per_cpu_ptr(&each_cpu, cpu)->call);
+	}
 	static_call_update(hook, next);
 	show("static_call", (operation *)&STATIC_CALL_KEY(hook).func);
 }

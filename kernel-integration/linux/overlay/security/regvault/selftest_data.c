@@ -137,25 +137,29 @@ static void free_victim_mm(void)
 
 struct quota {
 	u32 limit __rand__;
+	u32 (*read)(const struct quota *own);
 };
-
-static DEFINE_PER_CPU(struct quota, quota) = { INITIAL_QUOTA };
 
 static noinline u32 read_limit(const struct quota *own)
 {
 	return READ_ONCE(own->limit);
 }
 
-/* Each CPU's copy starts with the initial value, bound to its own address. */
+static DEFINE_PER_CPU(struct quota, quota) = { INITIAL_QUOTA, read_limit };
+
+/* Each CPU's copy starts with the initial values, bound to its own address. */
 static void copy_percpu_field(unsigned int round)
 {
 	const size_t size = regvault_stored_size(u32);
 	struct quota *own = raw_cpu_ptr(&quota), generous = { U32_MAX };
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
-		if (per_cpu_ptr(&quota, cpu)->limit != INITIAL_QUOTA)
+	for_each_possible_cpu(cpu) {
+		const struct quota *each = per_cpu_ptr(&quota, cpu);
+
+		if (each->read(each) != INITIAL_QUOTA)
 			return;
+	}
 	regvault_expect_in(REGVAULT_BAD_DATA, read_limit);
 	regvault_restore_later(regvault_storage(own, limit), size);
 	regvault_overwrite(regvault_storage(own, limit),
