@@ -196,6 +196,12 @@ ReturnVerdict Analysis::run() {
   for (Insn &I : Body)
     if (I.What == Insn::Call && !(I.Writes & RA) && indexOfTarget(I))
       I.What = Insn::Branch;
+  // A call of the next instruction only sets the link register.
+  for (auto [I, Next] : zip(Body, drop_begin(Body)))
+    if (I.What == Insn::Call && I.Target == Next.Address) {
+      I.What = Insn::Compute;
+      I.Reads = 0;
+    }
 
   State Entry;
   Entry.Plain = RA;

@@ -24,6 +24,12 @@
         crdtk   x30, x16, #0, #7
         .endm
 
+function fills_return_predictor
+        mov     x8, x30
+        bl      . + 4
+        mov     x30, x8
+        ret
+
 function leaf
         str     x30, [x0]
         ret
@@ -106,4 +112,4 @@ function tweak_is_not_the_frame
         stp     x29, x30, [sp, #-16]!
         bl      other
 
-// CHECK: 2 protected, 1 never saved, 0 exempt, 9 missed
+// CHECK: 2 protected, 2 never saved, 0 exempt, 9 missed

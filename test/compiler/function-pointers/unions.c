@@ -23,5 +23,6 @@ int main(void) {
   EXPECT(OPAQUE(&bytes)->hook.unary(1) == 2);
   EXPECT(OPAQUE(&bytes)->hook.any == (void (*)(void))next);
   EXPECT(!OPAQUE(table)[1].hook.unary);
-  EXPECT((STORED(table, offsetof(struct entry, hook)) == (uintptr_t)next) == IS_CONTROL);
+  EXPECT((STORED(table, offsetof(struct entry, hook)) == (uintptr_t)next) ==
+         IS_CONTROL);
 }

@@ -165,8 +165,9 @@ static void show_union(void)
 	from.words[1] = (unsigned long)next;
 	barrier_data(&from);
 	to = from;
-	pr_info("number: %s\n",
-		READ_ONCE(to.words[1]) == (unsigned long)next ? "kept" : "changed");
+	pr_info("number: %s\n", READ_ONCE(to.words[1]) == (unsigned long)next ?
+					"kept" :
+					"changed");
 }
 
 static void show_atomics(void)
@@ -218,7 +219,10 @@ static int __init pointers_init(void)
 	show_fifo();
 	show_union();
 	show_atomics();
-	return show_typed_moves() ?: show_both_kinds() ?: show_platform_data() ?: show_rcu();
+	return show_typed_moves()	    ?:
+		       show_both_kinds()    ?:
+		       show_platform_data() ?:
+					      show_rcu();
 }
 module_init(pointers_init);
 

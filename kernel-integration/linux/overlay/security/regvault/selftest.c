@@ -19,9 +19,7 @@ static const char succeeded[] = "succeeded";
 static const char stopped[] = "stopped";
 
 static const struct regvault_case *const case_lists[] = {
-	regvault_control_cases,
-	regvault_call_cases,
-	regvault_data_cases,
+	regvault_control_cases, regvault_call_cases,  regvault_data_cases,
 	regvault_spill_cases,
 #ifdef CONFIG_SECURITY_SELINUX_DEVELOP
 	regvault_selinux_cases,
