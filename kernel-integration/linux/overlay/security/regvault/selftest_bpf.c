@@ -142,6 +142,8 @@ static void free_trampoline(void)
 	if (trampoline.image) {
 		unregister_ftrace_direct(&direct_call,
 					 (unsigned long)trampoline.image, true);
+		/* That frees the filter, but leaves the pointer to it. */
+		memset(&direct_call, 0, sizeof(direct_call));
 		arch_free_bpf_trampoline(trampoline.image, PAGE_SIZE);
 		trampoline.image = NULL;
 	}
