@@ -113,7 +113,7 @@ class Guest:
         command: list[str | Path] = [
             *(qemu, "-nodefaults", "-display", "none", "-no-reboot"),
             *("-machine", architecture.machine, "-cpu", self.cpu or architecture.cpu),
-            *("-smp", "2", "-m", f"{memory}M", *self.qemu_options),
+            *("-smp", "2", "-m", f"{memory}M"),
             *("-kernel", image.absolute(), "-initrd", "initrd"),
             *("-append", f"console={architecture.serial_port} earlycon panic=-1 rdinit={INIT}"),
             *("-serial", "file:log"),
@@ -134,7 +134,8 @@ class Guest:
             command += ["-device", "virtconsole,chardev=terminal,name=terminal"]
         if self.icount:
             command += ["-icount", "shift=0,sleep=off"]
-        return command
+        # Last, so that they override ours.
+        return [*command, *self.qemu_options]
 
 
 def _reason_for_stopping(log: Sequence[str]) -> str | None:
