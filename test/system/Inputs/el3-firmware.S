@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The least EL3 firmware that starts IMAGE on QEMU's virt machine. It powers off
-// when the kernel first waits for an interrupt.
+// when the kernel waits for an interrupt, or gets as far as its debug set-up.
 
 #define DEVICE_TREE 0x40000000
 #define KERNEL 0x40200000
@@ -9,6 +9,7 @@
 #define GPIO_DIRECTION 0x400
 // Non-secure, reserved ones, AArch64, trap WFI.
 #define SCR (1 | 3 << 4 | 1 << 10 | 1 << 12)
+#define MDCR_TRAP_OS_LOCK (1 << 10)
 #define EL1H_MASKED 0x3c5
 
 	mrs	x0, mpidr_el1
@@ -33,6 +34,8 @@
 	msr	vbar_el3, x0
 	mov	x0, #SCR
 	msr	scr_el3, x0
+	mov	x0, #MDCR_TRAP_OS_LOCK
+	msr	mdcr_el3, x0
 	mov	x0, #EL1H_MASKED
 	msr	spsr_el3, x0
 	mov	x0, #DEVICE_TREE
