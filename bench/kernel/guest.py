@@ -14,6 +14,9 @@ from regvault.guest.machine import Guest
 
 HERE = Path(__file__).parent
 TIMEOUT_SECONDS = 3600
+# An instruction takes 2**SHIFT ns. With less, the second that lat_pipe insists on takes minutes.
+SHIFT = 3
+INSTRUCTIONS_PER_MICROSECOND = 1000 / 2**SHIFT
 
 
 def run_script(
@@ -30,10 +33,9 @@ def run_script(
         ["sh", "-ec", "\n".join(["exec 2>&1", "cd /tmp", *lines])],
         files=files,
         packages=packages,
-        icount=True,
         timeout=TIMEOUT_SECONDS,
         with_modules=False,
-        qemu_options=["-smp", "1", *qemu_options],
+        qemu_options=["-smp", "1", "-icount", f"shift={SHIFT},sleep=off", *qemu_options],
     )
     status = guest.run(output, output)
     text = output.getvalue().decode(errors="replace")

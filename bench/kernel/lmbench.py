@@ -4,7 +4,7 @@
 import re
 from pathlib import Path
 
-from kernel.guest import run_script
+from kernel.guest import INSTRUCTIONS_PER_MICROSECOND, run_script
 from regvault.debian import Archive
 from regvault.errors import Failure, capture
 from regvault.guest.architecture import Architecture
@@ -29,16 +29,14 @@ LATENCIES = {
     "fork": "lat_proc fork",
     "exec": "lat_proc exec",
 }
-PACKAGES = ["libc6"]
-REPETITIONS = 3
+PACKAGES = ["libtirpc3t64"]
 SET_UP = [
-    # An exact clock needs no calibration. Each timing lasts 10 million instructions or more.
-    "export ENOUGH=10000 TIMING_O=0 LOOP_O=0",
+    # An exact clock needs no calibration or repetition. A timing is 10 million instructions.
+    "export ENOUGH=80000 TIMING_O=0 LOOP_O=0",
     "dd if=/dev/zero of=file bs=1M count=4",
     "mkdir -p /var/tmp/lmbench",
     "cp /lmbench/hello /var/tmp/lmbench",
 ]
-INSTRUCTIONS_PER_MICROSECOND = 1000
 
 
 def unpack(architecture: Architecture, folder: Path) -> Path:
@@ -51,7 +49,7 @@ def unpack(architecture: Architecture, folder: Path) -> Path:
 
 def command(name: str) -> str:
     program, _, arguments = LATENCIES[name].partition(" ")
-    return f"/lmbench/{program} -N {REPETITIONS} {arguments}"
+    return f"/lmbench/{program} -N 1 {arguments}"
 
 
 def measure(kernel: Kernel, programs: Path) -> dict[str, float]:

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: MIT
 # Serves, over HTTPS, a page that SQLite made on the disk.
 set -e
+mkdir -p /var/www
 mount -t ext4 /dev/vda /var/www
 cd /var/www
 sqlite3 squares.db 'pragma journal_mode = wal' \
