@@ -14,14 +14,14 @@ from regvault.guest.kernel import Kernel
 from regvault.targets import build_target
 from report import Report
 
-PLAIN, FULL = "lean-plain", "lean"
+PLAIN, FULL = "plain", "hardened"
 # Each column's heading, its kernel, and how the name of its figure starts.
 COLUMNS = [
-    ("return", "lean-return", "return_only_"),
-    ("fnptr", "lean-fnptr", "fnptr_only_"),
-    ("data", "lean-data", "data_only_"),
+    ("return", "only-return", "return_only_"),
+    ("fnptr", "only-fnptr", "fnptr_only_"),
+    ("data", "only-data", "data_only_"),
     ("full", FULL, ""),
-    ("kcfi+scs", "lean-kcfi", "kcfi_scs_"),
+    ("kcfi+scs", "kcfi", "kcfi_scs_"),
 ]
 
 

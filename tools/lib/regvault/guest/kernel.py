@@ -23,16 +23,14 @@ CONFIGS = ROOT / "kernel-integration" / "linux" / "configs"
 COMPILE_WITH_PCH = CONFIGS.with_name("compile-with-pch")
 
 # Each variant's fragments. NAME stands for NAME.config and, where there is one, NAME-ARCH.config.
-GUEST = ("lean", "guest", "tracing")
+GUEST = ("guest", "tracing")
 VARIANTS = {
-    "hardened": (*GUEST, "hardened", "aes"),
+    "hardened": (*GUEST, "hardened"),
     "plain": GUEST,
-    "lean": ("lean", "hardened"),
-    "lean-plain": ("lean",),
-    "lean-return": ("lean", "only-return"),
-    "lean-fnptr": ("lean", "only-fnptr"),
-    "lean-data": ("lean", "only-data"),
-    "lean-kcfi": ("lean", "kcfi"),
+    "only-return": (*GUEST, "only-return"),
+    "only-fnptr": (*GUEST, "only-fnptr"),
+    "only-data": (*GUEST, "only-data"),
+    "kcfi": (*GUEST, "kcfi"),
     "defconfig": ("defconfig", "hardened"),
 }
 

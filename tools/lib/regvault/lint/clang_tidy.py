@@ -27,7 +27,7 @@ INCLUDE_FOLDERS = [
     *Path("/usr/lib").glob("*/glib-2.0/include"),
 ]
 # The last of these to have compiled a file gives its flags.
-KERNELS = ["aarch64-lean", "riscv64-lean", "aarch64", "riscv64"]
+KERNELS = ["aarch64", "riscv64"]
 KERNEL_OVERLAY = ROOT / "kernel-integration/linux/overlay"
 # The kernel's own macros, such as READ_ONCE and per_cpu_ptr, trip these.
 NOT_FOR_KERNEL_CODE = "-bugprone-sizeof-expression,-bugprone-casting-through-void"
