@@ -13,6 +13,7 @@ class Architecture:
     cpu: str
     serial_port: str
     firmware: str | None = None
+    make_options: tuple[str, ...] = ()
 
 
 RISCV64 = Architecture(
@@ -23,6 +24,8 @@ RISCV64 = Architecture(
     cpu="rv64,xregvault=on,zkr=on",
     serial_port="ttyS0",
     firmware="fw_dynamic.bin",
+    # Kbuild's -Wa,-mno-relax has no effect on Clang, and the loader refuses a relaxable module.
+    make_options=("AFLAGS_MODULE=-mno-relax",),
 )
 AARCH64 = Architecture(
     name="aarch64",

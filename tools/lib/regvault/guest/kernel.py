@@ -103,6 +103,7 @@ class Kernel:
             *(f"ARCH={self.architecture.kbuild_name}", f"LLVM={tools}/"),
             *(f"CC=ccache {tools}/clang", "HOSTCC=ccache cc", "HOSTCXX=c++"),
             *("KBUILD_BUILD_USER=regvault", "KBUILD_BUILD_HOST=build"),
+            *self.architecture.make_options,
         ]
 
     def _make(self, arguments: Sequence[str]) -> None:
