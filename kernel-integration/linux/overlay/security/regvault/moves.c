@@ -16,10 +16,13 @@
 #include <linux/regvault_moves.h>
 #include <linux/unaligned.h>
 
+#include "rekey.h"
+
 typedef void (*function_t)(void);
 
-/* Not a function: the compiler converts its arguments in place. */
-void __regvault_rekey(void *to, const void *from, size_t size);
+struct unaligned_slot {
+	function_t function;
+} __packed;
 
 static unsigned long decrypt_as_if_at(unsigned long stored, const void *address)
 {
@@ -59,9 +62,7 @@ void __regvault_rekey_bytes(void *to, const void *from, size_t size)
 		return;
 	for (; at + sizeof(long) <= size; at += sizeof(long)) {
 		unsigned long value = get_unaligned((unsigned long *)(to + at));
-		struct {
-			function_t function;
-		} __packed *slot = to + at;
+		struct unaligned_slot *slot = to + at;
 
 		if (!value)
 			continue;
