@@ -129,8 +129,9 @@ int main(void) {
   run("helper", helper, COUNT(helper));
 
   // CHECK-NEXT: subprogram: 2, compiled
-  struct bpf_insn nested[] = {CALL(BPF_PSEUDO_CALL, 2),           ADD(0, 1), EXIT,
-                              CALL(0, BPF_FUNC_get_numa_node_id), ADD(0, 1), EXIT};
+  struct bpf_insn nested[] = {
+      CALL(BPF_PSEUDO_CALL, 2),           ADD(0, 1), EXIT,
+      CALL(0, BPF_FUNC_get_numa_node_id), ADD(0, 1), EXIT};
   run("subprogram", nested, COUNT(nested));
 
   // CHECK-NEXT: tail call: 3, compiled

@@ -8,20 +8,13 @@
 
 /* Those that handle keys, then an ordinary one. */
 static const char *const routines[] = {
-	"regvault_derive_kernel_keys",
-	"regvault_load_user_keys",
-	"regvault_load_thread_keys",
-	"regvault_unwrap_key",
-	"regvault_copy_thread",
-	"regvault_seal_first_frame",
-	"regvault_unwind_start",
-	"regvault_unwind_return",
-	"regvault_set_register",
-	"regvault_read_frame",
-	"regvault_aes_set_key",
-	"regvault_aes_encrypt",
-	"regvault_aes_decrypt",
-	"do_mkdirat",
+	"regvault_derive_kernel_keys", "regvault_load_user_keys",
+	"regvault_load_thread_keys",   "regvault_unwrap_key",
+	"regvault_copy_thread",	       "regvault_seal_first_frame",
+	"regvault_unwind_start",       "regvault_unwind_return",
+	"regvault_set_register",       "regvault_read_frame",
+	"regvault_aes_set_key",	       "regvault_aes_encrypt",
+	"regvault_aes_decrypt",	       "do_mkdirat",
 };
 
 static char *corrupt;
@@ -198,7 +191,8 @@ static int __init probes_init(void)
 
 	step_through_a_function();
 	pr_info("diverted: %ld\n", identity_with_probe(divert));
-	pr_info("by accessor: %ld\n", triple_with_return_probe(set_by_accessor));
+	pr_info("by accessor: %ld\n",
+		triple_with_return_probe(set_by_accessor));
 	pr_info("directly: %ld\n", triple_with_return_probe(set_directly));
 	for (int i = 0; i < ARRAY_SIZE(routines); i++) {
 		if (probe_each_instruction(routines[i], 24))

@@ -12,8 +12,8 @@ kprobe_opcode_t *arch_adjust_kprobe_addr(unsigned long addr,
 					 unsigned long offset,
 					 bool *on_func_entry)
 {
-	unsigned long entry = ftrace_location(addr) == addr ? MCOUNT_INSN_SIZE :
-							      0;
+	unsigned long entry =
+		ftrace_location(addr) == addr ? MCOUNT_INSN_SIZE : 0;
 
 	*on_func_entry = !offset || offset == entry;
 	return (kprobe_opcode_t *)(addr + (offset ?: entry));
