@@ -8,10 +8,10 @@
 #include <linux/init.h>
 #include <linux/io.h>
 #include <linux/libfdt.h>
+#include <linux/pgtable.h>
 #include <uapi/linux/psci.h>
 
 #include <asm/kernel-pgtable.h>
-#include <asm/pgtable.h>
 #include <regvault/isa.h>
 
 #include "pi.h"
