@@ -33,6 +33,8 @@ PACKAGES = ["libtirpc3t64"]
 SET_UP = [
     # An exact clock needs no calibration or repetition. A timing is 10 million instructions.
     "export ENOUGH=80000 TIMING_O=0 LOOP_O=0",
+    # A random layout changes how many page tables a fork copies, and its cost by a tenth.
+    "echo 0 >/proc/sys/kernel/randomize_va_space",
     "dd if=/dev/zero of=file bs=1M count=4",
     "mkdir -p /var/tmp/lmbench",
     "cp /lmbench/hello /var/tmp/lmbench",

@@ -23,4 +23,5 @@ END
 nginx
 printf 'GET / HTTP/1.0\r\n\r\n' | openssl s_client -quiet -connect 127.0.0.1:443 \
   -CAfile /tmp/certificate.pem -verify_hostname localhost -verify_return_error 2>/dev/null
+# shellcheck disable=SC2009 # BusyBox has no pgrep that selects by user.
 echo "workers: $(ps -o user,args | grep -c '^www-data *nginx: worker')"
