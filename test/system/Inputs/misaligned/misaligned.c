@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives the kernel's emulation of misaligned accesses a kprobe's trap frame. */
 
+#define CONFIG_RISCV_MISALIGNED 1
+
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/workqueue.h>
@@ -11,7 +13,7 @@
 #define schedule_on_each_cpu(work) ((void)(work))
 DEFINE_PER_CPU(long, misaligned_access_speed);
 
-#include <traps_misaligned.c> // NOLINT(bugprone-suspicious-include)
+#include <../kernel/traps_misaligned.c> // NOLINT(bugprone-suspicious-include)
 
 /* The probe is on the nop, since its breakpoint would hide the access. */
 long load_word(void *address);

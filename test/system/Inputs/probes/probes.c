@@ -96,6 +96,7 @@ static void step_through_a_function(void)
 	long start = 27;
 
 	sprint_symbol(symbol, (unsigned long)collatz_steps);
+	// NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
 	if (sscanf(symbol, "collatz_steps+0x0/%x", &size) != 1)
 		return;
 	probe_each_instruction("collatz_steps", size);
