@@ -17,9 +17,25 @@
   {name, OSSL_PARAM_UNSIGNED_INTEGER, NULL, sizeof(size_t), 0}
 #define PARAM_END {NULL, 0, NULL, 0, 0}
 
-// A literal's length is known, so this is a few comparisons in line.
-#define param_is(param, name)                                                  \
-  ((param)->key[0] == (name)[0] && strcmp((param)->key, name) == 0)
+// With a literal, this unrolls to a few comparisons: each message has some.
+__attribute__((always_inline)) static inline bool param_is(const OSSL_PARAM *p,
+                                                           const char *name) {
+#pragma unroll
+  for (size_t i = 0; i <= __builtin_strlen(name); i++)
+    if (p->key[i] != name[i])
+      return false;
+  return true;
+}
+
+// The usual lengths of a nonce and a tag cost no call.
+static inline void copy_short(void *to, const void *from, size_t len) {
+  if (len == 12)
+    memcpy(to, from, 12);
+  else if (len == 16)
+    memcpy(to, from, 16);
+  else
+    memcpy(to, from, len);
+}
 
 static inline bool param_is_integer(const OSSL_PARAM *p) {
   return (p->data_type == OSSL_PARAM_UNSIGNED_INTEGER ||
@@ -59,7 +75,7 @@ static inline bool param_put_bytes(OSSL_PARAM *p, const void *bytes,
   if (p->data_type == OSSL_PARAM_OCTET_PTR)
     *(const void **)p->data = bytes;
   else if (p->data_type == OSSL_PARAM_OCTET_STRING && p->data_size >= len)
-    memcpy(p->data, bytes, len);
+    copy_short(p->data, bytes, len);
   else
     return false;
   return true;

@@ -34,13 +34,13 @@ static int init(struct aead *aead, enum xom_direction direction,
   if (iv) {
     if (!takes_iv_len(aead, iv_len))
       return keyed_missing(&aead->keyed, "an IV of another length");
-    memcpy(aead->iv, iv, iv_len);
+    copy_short(aead->iv, iv, iv_len);
     aead->iv_len = iv_len;
     aead->iv_state = IV_READY;
     aead->has_tag &= direction == XOM_DECRYPT;
   }
   return (!key || keyed_set_key(&aead->keyed, key, key_len)) &&
-         aead_set_params(aead, params);
+         (!params || aead_set_params(aead, params));
 }
 
 int aead_encrypt_init(void *context, const uint8_t *key, size_t key_len,
@@ -192,7 +192,7 @@ static bool set_tag(struct aead *aead, const OSSL_PARAM *p) {
   aead->tag_len = p->data_size;
   aead->has_tag = p->data;
   if (p->data)
-    memcpy(aead->tag, p->data, p->data_size);
+    copy_short(aead->tag, p->data, p->data_size);
   return true;
 }
 

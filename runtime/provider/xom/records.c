@@ -82,7 +82,7 @@ bool aead_set_record_header(struct aead *aead, const OSSL_PARAM *param) {
 static void take_nonce(struct aead *aead, uint8_t *nonce, uint8_t *out,
                        const uint8_t *in) {
   uint8_t *sequence = nonce + aead->iv_len - SEQUENCE_LEN;
-  memcpy(nonce, aead->iv, aead->iv_len);
+  copy_short(nonce, aead->iv, aead->iv_len);
   if (!aead_is_gcm(aead)) {
     for (size_t i = 0; i < SEQUENCE_LEN; i++)
       sequence[i] ^= aead->record_header[i];
