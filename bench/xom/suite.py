@@ -65,12 +65,16 @@ class Measurement:
         return min(race.speedup for race in self.messages[size])
 
 
+def provider_configuration(folder: Path) -> Path:
+    """The shipped one, for a machine that may not enforce."""
+    shipped = BUILD / "lib/ossl-modules/xom.cnf"
+    (folder / "xom.cnf").write_text(f'.include "{shipped}"\n[xom_provider]\nallow_unenforced = 1\n')
+    return folder / "xom.cnf"
+
+
 def run(program: Path, interface: str, request: str) -> Measurement:
     """`request` is ALGORITHM or ALGORITHM:VARIANT."""
-    configuration = program.with_suffix(".cnf")
-    configuration.write_text(
-        f'.include "{BUILD}/lib/ossl-modules/xom.cnf"\n[xom_provider]\nallow_unenforced = 1\n'
-    )
+    configuration = provider_configuration(program.parent)
     command = ["env", f"XOM_CONF={configuration}", str(program), interface, request]
     output = capture([*command, *map(str, SIZES)], f"cannot measure {request}")
     version, enforcement, variant, key_setup, *lines = output.splitlines()
