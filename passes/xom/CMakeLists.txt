@@ -15,7 +15,8 @@ endif()
 add_subdirectory(verify)
 
 set(ir_sources Frontend.cpp Lower.cpp Optimize.cpp Restart.cpp)
-set(machine_sources CodeGen.cpp Constants.cpp Diagnostics.cpp Finish.cpp Rules.cpp Taint.cpp)
+set(machine_sources CodeGen.cpp Constants.cpp Diagnostics.cpp Finish.cpp Rules.cpp Spills.cpp
+                    Taint.cpp)
 set(driver_sources KeyFile.cpp Machine.cpp Main.cpp Output.cpp Sequences.cpp)
 add_executable(xomgen ${ir_sources} ${machine_sources} ${driver_sources} Recheck.cpp)
 

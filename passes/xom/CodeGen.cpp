@@ -97,6 +97,7 @@ private:
   TargetMachine &TM;
 
   void afterSelection(MachineFunction &MF);
+  void beforeFrameLayout(MachineFunction &MF);
   void beforeEmission(MachineFunction &MF);
 };
 } // namespace
@@ -113,6 +114,8 @@ void Pipeline::add(Pass *Next) {
   }
   if (Name == "greedy" && Run.How.ForbidSecretSpills)
     PassManager::add(new ForbidSecretSpills(Run.Target));
+  if (Name == "prologepilog" && Run.Target.isRISCV())
+    PassManager::add(new Step([this](auto &MF) { beforeFrameLayout(MF); }));
   if (Name.ends_with("-asm-printer"))
     PassManager::add(new Step([this](auto &MF) { beforeEmission(MF); }));
   PassManager::add(Next);
@@ -134,9 +137,17 @@ void Pipeline::afterSelection(MachineFunction &MF) {
     TM.setCodeModel(CodeModel::Large);
 }
 
+void Pipeline::beforeFrameLayout(MachineFunction &MF) {
+  if (MF.getProperties().hasFailedRegAlloc())
+    return;
+  checkSpills(MF, Run.Target, Run.Found);
+  if (!Run.Found.OutOfRegisters)
+    spillToFloats(MF, Run.Target, Run.Found);
+}
+
 void Pipeline::beforeEmission(MachineFunction &MF) {
   TM.setCodeModel(CodeModel::Small);
-  if (MF.getProperties().hasFailedRegAlloc()) {
+  if (MF.getProperties().hasFailedRegAlloc() || Run.Found.OutOfRegisters) {
     Run.Found.OutOfRegisters = true;
     return;
   }

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: MIT
 //
 // Instruction selection invents constants of its own, such as shuffle masks, so
-// they can be caught only after it. Each is built once, outside all loops. It
-// is public, so the allocator may spill it. What is not recognised here stays
-// in the pool, and checkRules reports it.
+// they can be caught only after it. Each is built once, outside all loops (on
+// RISC-V, where it is used, for the back end to hoist). It is public, so the
+// allocator may spill it. What is not recognised here stays in the pool, and
+// checkRules reports it.
 
 #include "MachinePasses.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineDominators.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -144,55 +144,72 @@ static Register buildConstant(MachineBasicBlock &Block,
   return Result;
 }
 
-static const MCInstrDesc &instructionNamed(const MachineFunction &MF,
-                                           StringRef Name) {
-  const TargetInstrInfo &Instructions = *MF.getSubtarget().getInstrInfo();
-  unsigned Opcode = 0;
-  while (Instructions.getName(Opcode) != Name)
-    ++Opcode;
-  return Instructions.get(Opcode);
-}
+/// Replaces a RISC-V load of all of `Value`, if it is of a kind known here.
+static void buildInPlace(MachineInstr &Load, const Words &Value,
+                         const Machine &Target) {
+  MachineFunction &MF = *Load.getMF();
+  MachineRegisterInfo &Registers = MF.getRegInfo();
+  auto Build = [&](const Twine &Name, Register Result) {
+    return BuildMI(*Load.getParent(), Load, Load.getDebugLoc(),
+                   instructionNamed(MF, Name.str()), Result);
+  };
+  auto Integer = [&](uint64_t Word) {
+    Register Reg =
+        Registers.createVirtualRegister(RegisterFiles(MF, Target).General);
+    Build("PseudoMovImm", Reg).addImm(Word);
+    return Reg;
+  };
+  StringRef Name = opcodeName(Load);
+  if ((Name == "FLD" || Name == "FLW") && !Load.getOperand(2).getImm()) {
+    Register Bits = Integer(Value[0]);
+    Build(Name == "FLD" ? "FMV_D_X" : "FMV_W_X", Load.getOperand(0).getReg())
+        .addReg(Bits);
+    return Load.eraseFromParent();
+  }
 
-/// Returns a new frame object, which has `Value` from the stub's entry on.
-static int storeInFrame(MachineFunction &MF, const Words &Value,
-                        const Machine &Target) {
-  int Slot = MF.getFrameInfo().CreateStackObject(8 * Value.size(), Align(8),
-                                                 /*isSpillSlot=*/false);
-  MachineBasicBlock::iterator Start = MF.front().begin();
+  // The whole name is such as PseudoVLE8_V_M2. Operand 1 would be its tail.
+  auto [Kind, Group] = Name.split("_V_");
+  if (!Kind.starts_with("PseudoVLE") || Group.ends_with("MASK") ||
+      Load.getOperand(1).getReg())
+    return;
+  if (Group.starts_with("MF"))
+    Group = "M1";
+  constexpr unsigned Log2WordBits = 6, Agnostic = 3;
+  Register Result = Load.getOperand(0).getReg(), Built;
   for (auto [Index, Word] : enumerate(Value)) {
-    Register Reg = MF.getRegInfo().createVirtualRegister(
-        RegisterFiles(MF, Target).General);
-    BuildMI(MF.front(), Start, {}, instructionNamed(MF, "PseudoMovImm"), Reg)
-        .addImm(Word);
-    BuildMI(MF.front(), Start, {}, instructionNamed(MF, "SD"))
-        .addReg(Reg)
-        .addFrameIndex(Slot)
-        .addImm(8 * Index);
+    Register Bits = Integer(Word);
+    Register Next = Index + 1 == Value.size()
+                        ? Result
+                        : Registers.cloneVirtualRegister(Result);
+    MachineInstrBuilder Step =
+        Build((Built ? "PseudoVSLIDE1DOWN_VX_" : "PseudoVMV_V_X_") + Group,
+              Next)
+            .addReg(Register());
+    if (Built)
+      Step.addReg(Built);
+    Step.addReg(Bits)
+        .addImm(Value.size())
+        .addImm(Log2WordBits)
+        .addImm(Agnostic);
+    Built = Next;
   }
-  return Slot;
+  Load.eraseFromParent();
 }
 
-/// RISC-V takes a constant's address first, and loads it in too many ways to
-/// list. So its pool moves to the stack.
-static void movePoolToFrame(MachineFunction &MF, ArrayRef<MachineInstr *> Users,
-                            const Machine &Target) {
-  for (MachineInstr *User : Users) {
-    const MachineOperand &Address = *poolOperand(*User);
-    uint64_t Size = poolEntry(Address).getSizeInBytes(MF.getDataLayout());
-    Words Value = pooledWords(Address, Size, Size);
-    if (opcodeName(*User) != "PseudoLLA" || Value.empty())
-      continue;
-    BuildMI(*User->getParent(), User, User->getDebugLoc(),
-            instructionNamed(MF, "ADDI"), User->getOperand(0).getReg())
-        .addFrameIndex(storeInFrame(MF, Value, Target))
-        .addImm(0);
-    User->eraseFromParent();
-  }
-  // The loads could otherwise move above those stores.
-  for (MachineBasicBlock &Block : MF)
-    for (MachineInstr &MI : Block)
-      if (!Users.empty() && MI.isDereferenceableInvariantLoad())
-        MI.dropMemRefs(MF);
+/// RISC-V takes a constant's address first, and then loads through it.
+static void replaceLoadsThrough(MachineInstr &Address, const Machine &Target) {
+  MachineFunction &MF = *Address.getMF();
+  const MachineOperand &Pooled = *poolOperand(Address);
+  uint64_t Size = poolEntry(Pooled).getSizeInBytes(MF.getDataLayout());
+  Words Value = pooledWords(Pooled, Size, Size);
+  if (opcodeName(Address) != "PseudoLLA" || Value.empty())
+    return;
+  Register Pointer = Address.getOperand(0).getReg();
+  for (MachineInstr &Load :
+       make_early_inc_range(MF.getRegInfo().use_nodbg_instructions(Pointer)))
+    buildInPlace(Load, Value, Target);
+  if (MF.getRegInfo().use_nodbg_empty(Pointer))
+    Address.eraseFromParent();
 }
 
 void xom::replaceConstantPool(MachineFunction &MF, const Machine &Target) {
@@ -201,8 +218,11 @@ void xom::replaceConstantPool(MachineFunction &MF, const Machine &Target) {
     for (MachineInstr &MI : Block)
       if (poolOperand(MI) && (MI.mayLoad() || Target.isRISCV()))
         Users.push_back(&MI);
-  if (Target.isRISCV())
-    return movePoolToFrame(MF, Users, Target);
+  if (Target.isRISCV()) {
+    for (MachineInstr *User : Users)
+      replaceLoadsThrough(*User, Target);
+    return;
+  }
 
   std::map<Words, SmallVector<MachineInstr *>> LoadsByValue;
   for (MachineInstr *User : Users) {

@@ -31,6 +31,15 @@ inline llvm::StringRef opcodeName(const llvm::MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
 }
 
+inline const llvm::MCInstrDesc &
+instructionNamed(const llvm::MachineFunction &MF, llvm::StringRef Name) {
+  const llvm::TargetInstrInfo &Instructions = *MF.getSubtarget().getInstrInfo();
+  unsigned Opcode = 0;
+  while (Instructions.getName(Opcode) != Name)
+    ++Opcode;
+  return Instructions.get(Opcode);
+}
+
 /// The architectural registers, by kind.
 struct RegisterFiles {
   using File = const llvm::TargetRegisterClass *;
@@ -87,6 +96,15 @@ struct Violations {
   /// Another schedule or allocation may do better.
   bool OutOfRegisters = false;
 };
+
+/// After register allocation: finds each secret that is spilled.
+void checkSpills(const llvm::MachineFunction &MF, const Machine &Target,
+                 Violations &Found);
+
+/// Before the frame is laid out: keeps RISC-V's spilled general registers in
+/// floating-point ones, not on the stack.
+void spillToFloats(llvm::MachineFunction &MF, const Machine &Target,
+                   Violations &Found);
 
 /// On the final code: finds each instruction that breaks a rule.
 void checkRules(const llvm::MachineFunction &MF, const Machine &Target,

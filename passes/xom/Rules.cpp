@@ -25,6 +25,7 @@ struct RuleChecker {
   StringRef brokenBySecret(const MachineInstr &MI, const Taint &State) const;
   bool spillsSecret(const MachineInstr &MI, const Taint &State) const;
   bool steersLoad(const MachineOperand &Operand) const;
+  bool trustsStack(const MachineInstr &MI) const;
 };
 } // namespace
 
@@ -85,6 +86,18 @@ bool RuleChecker::steersLoad(const MachineOperand &Operand) const {
           Roles[Index].OperandType == MCOI::OPERAND_MEMORY) ||
          Files.holds(Files.Mask, Operand.getReg()) ||
          opcodeName(MI).contains("MASKMOV");
+}
+
+/// On RISC-V, only the prologue and the epilogue may use the stack pointer.
+bool RuleChecker::trustsStack(const MachineInstr &MI) const {
+  constexpr unsigned StackPointer = 2;
+  return Target.isRISCV() && !MI.isCall() &&
+         !MI.getFlag(MachineInstr::FrameSetup) &&
+         !MI.getFlag(MachineInstr::FrameDestroy) &&
+         any_of(MI.all_uses(), [&](const MachineOperand &Use) {
+           return is_contained(Files.numbers(Files.General, Use.getReg()),
+                               StackPointer);
+         });
 }
 
 std::string RuleChecker::brokenByAnyCode(const MachineInstr &MI) const {
@@ -173,9 +186,19 @@ void xom::checkRules(const MachineFunction &MF, const Machine &Target,
                 std::string Broken = Checker.brokenByAnyCode(MI);
                 if (Broken.empty())
                   Broken = Checker.brokenBySecret(MI, State);
+                if (Broken.empty() && Checker.trustsStack(MI))
+                  Broken = "this keeps a value on the stack, which a RISC-V "
+                           "stub cannot trust: index local arrays and vectors "
+                           "only with constants";
                 if (!Broken.empty())
                   append(Found.Errors, errorAt(MI, Broken));
               });
+  checkSpills(MF, Target, Found);
+}
+
+void xom::checkSpills(const MachineFunction &MF, const Machine &Target,
+                      Violations &Found) {
+  RuleChecker Checker{Target, RegisterFiles(MF, Target)};
   Taint::walk(MF, Checker.Files, Taint::Leftovers,
               [&](const MachineInstr &MI, const Taint &State) {
                 if (!Checker.spillsSecret(MI, State))

@@ -41,6 +41,9 @@ struct Conventions {
   bool ClearsRegisters;
   /// Each width that the vector registers may have, in bytes.
   llvm::SmallVector<unsigned, 3> VectorSizes;
+  /// Set if others may edit the stack during a call: the scalar registers that
+  /// may be loaded from it all the same, to be handed back to the caller.
+  std::optional<uint32_t> Restorable = std::nullopt;
 };
 
 class Architecture {

@@ -12,6 +12,8 @@ using namespace xom::verify;
 namespace {
 
 constexpr unsigned RA = 1, SP = 2;
+/// s0 to s11, and fs0 to fs11, which have the same numbers.
+constexpr uint32_t CalleeSaved = 0x3 << 8 | 0x3ff << 18;
 
 class RISCV : public Architecture {
 public:
@@ -20,7 +22,11 @@ public:
 
   StringRef name() const override { return "riscv64"; }
   Conventions conventions() const override {
-    return {SP, XOM_RISCV64_KEPT, /*ClearsRegisters=*/true, {16, 32, 64}};
+    return {SP,
+            XOM_RISCV64_KEPT,
+            /*ClearsRegisters=*/true,
+            {16, 32, 64},
+            CalleeSaved};
   }
   std::string slotName(unsigned Slot) const override {
     if (Slot == Flags)

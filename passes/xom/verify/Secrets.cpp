@@ -19,6 +19,8 @@ struct State {
   std::array<uint8_t, SlotCount> PublicElements{};
   /// Loaded from the stack, and not yet computed with.
   std::array<bool, SlotCount> Reloaded{};
+  /// The same, for a value moved from a RISC-V float.
+  std::array<bool, SlotCount> FromFloat{};
   std::array<std::optional<Value>, FirstVector> Values;
   VectorShape Shape;
 
@@ -56,6 +58,7 @@ private:
   void advance(const Step &S, State &Now, bool Report);
   void applyPoint(const xom_point &Point, State &Now, bool Report);
   void checkUses(const Step &S, const Effect &E, const State &Now);
+  void checkStack(const Step &S, const Effect &E, const State &Now);
   void checkExit(const Step &S, const State &Now);
   void checkClearable(const Step &S, const Effect &E, const State &After);
   bool usesStack(const Effect &E, const State &Now) const;
@@ -66,6 +69,11 @@ private:
 };
 
 } // namespace
+
+/// Where registers are cleared, there are no masks in this file.
+static bool isFloat(const Access &A) {
+  return A.Slot >= FirstOther && A.Slot != Flags;
+}
 
 void State::reshape(const Effect::NewShape &New) {
   std::optional<unsigned> Wanted = New.Shape.Length;
@@ -98,9 +106,11 @@ bool State::join(const State &Other) {
   };
   for (unsigned Slot = 0; Slot != SlotCount; ++Slot) {
     Changed |= (Other.Secret[Slot] & ~Secret[Slot]) ||
-               (Other.Reloaded[Slot] && !Reloaded[Slot]);
+               (Other.Reloaded[Slot] && !Reloaded[Slot]) ||
+               (Other.FromFloat[Slot] && !FromFloat[Slot]);
     Secret[Slot] |= Other.Secret[Slot];
     Reloaded[Slot] |= Other.Reloaded[Slot];
+    FromFloat[Slot] |= Other.FromFloat[Slot];
     Forget(PublicElements[Slot], Other.PublicElements[Slot]);
   }
   for (auto [Mine, Theirs] : zip(Values, Other.Values))
@@ -152,6 +162,10 @@ void Analysis::applyPoint(const xom_point &Point, State &Now, bool Report) {
       Stub.report(Point.offset, "spill",
                   Stub.Arch.slotName(Part.Slot) +
                       " becomes a secret after passing through the stack");
+    if (Report && Now.FromFloat[Part.Slot])
+      Stub.report(Point.offset, "restart",
+                  Stub.Arch.slotName(Part.Slot) +
+                      " becomes a secret after passing through a float");
     Now.makeSecret(Part);
   }
 }
@@ -184,6 +198,28 @@ void Analysis::checkUses(const Step &S, const Effect &E, const State &Now) {
     Report("timing", "the time taken depends on", *Secret);
 }
 
+void Analysis::checkStack(const Step &S, const Effect &E, const State &Now) {
+  auto Report = [&](const Access &A, StringRef What) {
+    Stub.report(S.Insn.Offset, "stack",
+                Stub.Arch.slotName(A.Slot) + What.str());
+  };
+  auto IsStackPointer = [&](Access A) { return A.Slot == ABI.StackPointer; };
+  for (const Access &Used : concat<const Access>(E.Inputs, E.Addresses))
+    if (Now.Reloaded[Used.Slot])
+      Report(Used, " is used after it came from the stack");
+  // With no copy of the stack pointer, every load from the stack names it.
+  const Access *Pointer = find_if(E.Inputs, IsStackPointer);
+  if (Pointer != E.Inputs.end() &&
+      (E.Outputs.empty() || !all_of(E.Outputs, IsStackPointer)))
+    Report(*Pointer, ", the stack pointer, is copied");
+  if (!E.Loads || !usesStack(E, Now))
+    return;
+  for (const Access &Loaded : concat<const Access>(E.Outputs, E.Merged))
+    if ((Loaded.Slot >= FirstVector && !isFloat(Loaded)) ||
+        !(*ABI.Restorable >> Loaded.Slot % 32 & 1))
+      Report(Loaded, " is loaded from the stack, and is not callee-saved");
+}
+
 void Analysis::checkExit(const Step &S, const State &Now) {
   std::string Left;
   for (unsigned Slot = 0; Slot != SlotCount; ++Slot)
@@ -201,8 +237,8 @@ void Analysis::checkExit(const Step &S, const State &Now) {
 void Analysis::checkClearable(const Step &S, const Effect &E,
                               const State &After) {
   for (const Access &Output : E.Outputs) {
-    bool IsFloat = Output.Slot >= FirstOther && Output.Slot != Flags;
-    if ((IsFloat || Output.Slot == ABI.StackPointer) && After.isSecret(Output))
+    if ((isFloat(Output) || Output.Slot == ABI.StackPointer) &&
+        After.isSecret(Output))
       Stub.report(S.Insn.Offset, "restart",
                   "register clearing would miss the secret in " +
                       Stub.Arch.slotName(Output.Slot));
@@ -215,6 +251,8 @@ void Analysis::advance(const Step &S, State &Now, bool Report) {
   Effect E = Stub.Arch.describe(S.Insn, Now.Shape);
   if (Report)
     checkUses(S, E, Now);
+  if (Report && ABI.Restorable)
+    checkStack(S, E, Now);
   if (Report && E.Control == Effect::Return)
     checkExit(S, Now);
 
@@ -240,6 +278,7 @@ void Analysis::advance(const Step &S, State &Now, bool Report) {
       Now.makeSecret(
           {Part.Slot, Part.Slot == Flags ? Part.Mask : Part.Mask & Reached});
     Now.Reloaded[Part.Slot] = Reloads;
+    Now.FromFloat[Part.Slot] = ABI.ClearsRegisters && any_of(E.Inputs, isFloat);
     if (Part.Slot < FirstVector)
       Now.Values[Part.Slot].reset();
   }

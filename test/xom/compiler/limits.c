@@ -2,9 +2,9 @@
 // A stub has one page, a small frame, the machine's registers and its own key material.
 //
 // RUN: rm -f %t.o %t.h
-// RUN: %{refuses}
+// RUN: %{refuses} --check-prefixes=CHECK,FRAME
 // REDEFINE: %{arch} = aarch64
-// RUN: %{refuses}
+// RUN: %{refuses} --check-prefixes=CHECK,FRAME
 // REDEFINE: %{arch} = riscv64
 // RUN: %{refuses}
 // RUN: not ls %t.o && not ls %t.h
@@ -27,7 +27,8 @@ XOM_STUB(0) void crowded(volatile uint32_t *out, uint32_t count) {
       *out = i ^ 15;
 }
 
-// CHECK: limits.c:[[@LINE+1]]: error: stub 'deep' needs {{[0-9]+}} bytes of stack, and may have 4096
+#ifndef __riscv // See stack.c.
+// FRAME: limits.c:[[@LINE+1]]: error: stub 'deep' needs {{[0-9]+}} bytes of stack, and may have 4096
 XOM_STUB(0) void deep(size_t index) {
   volatile char bytes[5000];
   bytes[index] = 0;
@@ -37,6 +38,7 @@ XOM_STUB(0) void deep_enough(size_t index) {
   volatile char bytes[4000];
   bytes[index] = 0;
 }
+#endif
 
 XOM_STUB(16) uint64_t past_the_key(void) {
   // CHECK: limits.c:[[@LINE+1]]:{{.*}} error: xom_secret64(9) reaches past the stub's 16 bytes

@@ -36,6 +36,8 @@ keyed sized_group, "vsetivli zero, 8, e32, m2, ta, ma", "vmv.v.x v8, t0", "vseti
 	"declassify VECTOR, 8, 32, 2", "vsetivli zero, 8, e32, m2, ta, ma", "vse32.v v8, (a0)"
 // CHECK: public_frame_template: passed
 keyed public_frame, "addi sp, sp, -16", "sd s1, 0(sp)", "ld s1, 0(sp)", "addi sp, sp, 16"
+// CHECK: public_in_float_template: passed
+keyed public_in_float, "1: fmv.d.x ft0, a2", "fmv.x.d t1, ft0", "bnez t1, 1b"
 
 // CHECK: store_template+{{.*}}: error: memory receives the secret in x5: sd t0, 0(a0) [store]
 keyed store, "sd t0, 0(a0)"
@@ -96,3 +98,15 @@ keyed short_sequence, "site 5", "li t1, 0"
 keyed link_register, "mv ra, a1"
 // CHECK: in_float_template+{{.*}}: error: register clearing would miss the secret in f0{{.*}} [restart]
 keyed in_float, "fmv.d.x ft0, t0", "fmv.d.x ft0, zero"
+// CHECK: from_float_template+{{.*}}: error: x6 becomes a secret after passing through a float{{.*}} [restart]
+keyed from_float, "fmv.x.d t1, ft0", "classify GENERAL, 6", "li t1, 0"
+// CHECK: reloaded_counter_template+{{.*}}: error: x9 is used after it came from the stack: bnez {{.*}} [stack]
+keyed reloaded_counter, "1: ld s1, 0(sp)", "bnez s1, 1b"
+// CHECK: reloaded_pointer_template+{{.*}}: error: x9 is used after {{.*}} [stack]
+keyed reloaded_pointer, "beqz a2, 1f", "ld s1, 0(sp)", "1: sd zero, 0(s1)"
+// CHECK: reloaded_result_template+{{.*}}: error: x10 is loaded from the stack, and is not callee-saved{{.*}} [stack]
+keyed reloaded_result, "ld a0, 0(sp)"
+// CHECK: reloaded_vector_template+{{.*}}: error: v9 is loaded from the stack{{.*}} [stack]
+keyed reloaded_vector, "vle32.v v9, (sp)"
+// CHECK: local_array_template+{{.*}}: error: x2, the stack pointer, is copied{{.*}} [stack]
+keyed local_array, "addi t1, sp, 8", "ld t1, 0(t1)"

@@ -40,8 +40,23 @@ INLINE block unpark(struct parked x) {
   return block_of(x.halves[0], x.halves[1]);
 }
 
+// On RISC-V the job may change during a call, so these fields are read once.
+// Were one to differ from what was checked, or from what an earlier step saw, H
+// or E(J0) could be stored. Elsewhere they are read at each use, to save
+// registers.
+struct terms {
+  uint64_t len, position, nonce_len, flags;
+};
+
+#ifdef __riscv
+#define TERM(gcm, name) ((gcm)->terms.name)
+#else
+#define TERM(gcm, name) ((gcm)->job->name)
+#endif
+
 struct gcm {
   const struct aead_job *job;
+  struct terms terms;
   struct aes aes;
   struct strides strides;
   struct counters counters;
@@ -57,18 +72,19 @@ INLINE void load_round_keys(struct gcm *gcm) {
            KEY_REGISTERS);
 }
 
-INLINE const uint8_t *ciphertext(const struct aead_job *job) {
-  return job->flags & JOB_DECRYPT ? job->in : xom_written(job->out);
+INLINE const uint8_t *ciphertext(const struct gcm *gcm) {
+  const struct aead_job *job = gcm->job;
+  return TERM(gcm, flags) & JOB_DECRYPT ? job->in : xom_written(job->out);
 }
 
 // Runs the cipher and the hash side by side. Encryption is a batch ahead of the
 // hash; decryption, perhaps in place, loads all of a batch before it stores.
 INLINE void run_interleaved(struct gcm *gcm) {
-  const uint8_t *in = gcm->job->in, *hashed = ciphertext(gcm->job);
+  const uint8_t *in = gcm->job->in, *hashed = ciphertext(gcm);
   uint8_t *out = gcm->job->out;
   // A vector is left, to gather the hash.
   size_t reserved = gcm->ciphered ? gcm->ciphered : VEC_SIZE,
-         len = gcm->job->len;
+         len = TERM(gcm, len);
   for (; gcm->absorbed + reserved + BATCH_SIZE <= len;
        gcm->absorbed += BATCH_SIZE, gcm->ciphered += BATCH_SIZE) {
     vec x[BATCH];
@@ -97,16 +113,16 @@ INLINE void begin_message(struct gcm *gcm) {
   const struct aead_job *job = gcm->job;
   // J0, what unseals the hash, and the counter that follows the text.
   block x[3] = {0};
-  if (LIKELY(job->nonce_len == PLAIN_NONCE_SIZE))
+  if (LIKELY(TERM(gcm, nonce_len) == PLAIN_NONCE_SIZE))
     x[0] = block_of(LOAD(uint64_t, job->nonce),
                     LOAD(uint32_t, job->nonce + 8) | (uint64_t)1 << 56);
   else
     x[0] = vec_first(ghash_order(gcm->hash));
   struct counters counters = counters_from(x[0], true);
-  counters.next += counter_step(counters, 1 + job->position / BLOCK_SIZE);
+  counters.next += counter_step(counters, 1 + TERM(gcm, position) / BLOCK_SIZE);
   gcm->counters = counters;
 
-  uint64_t flags = job->flags;
+  uint64_t flags = TERM(gcm, flags);
   if (flags & (JOB_SUSPEND | JOB_RESUME)) {
     // A running hash is stored xor the encryption of its serial number xor a
     // power of H, without which a serial number could be mistaken for a counter
@@ -120,7 +136,7 @@ INLINE void begin_message(struct gcm *gcm) {
   }
   if (flags & JOB_AHEAD)
     x[2] = vec_first(counter_order(
-        counters.next + counter_step(counters, job->len / BLOCK_SIZE)));
+        counters.next + counter_step(counters, TERM(gcm, len) / BLOCK_SIZE)));
   aes_blocks(&gcm->aes, x, 3);
   // Or the compiler would make a copy of the rounds for each kind of job.
   flags = xom_pin(flags);
@@ -157,7 +173,7 @@ enum { NONCE, PREFIX, TEXT, DONE };
 // Where the text of the next turn ends. Before interleaving, the cipher only
 // takes its lead.
 INLINE size_t turn_end(const struct gcm *gcm, size_t stage) {
-  size_t len = gcm->job->len;
+  size_t len = TERM(gcm, len);
   if (!INTERLEAVED)
     return MIN(len, gcm->absorbed + TURN_SIZE);
   return stage == PREFIX ? MIN(len, (size_t)BATCH_SIZE) : len;
@@ -169,11 +185,11 @@ INLINE struct ghash_input next_input(struct gcm *gcm, size_t *stage,
   const struct aead_job *job = gcm->job;
   struct ghash_input input = {.lengths = {job->aad_total, job->text_total}};
   if (*stage == TEXT) {
-    input.bytes = ciphertext(job) + gcm->absorbed;
+    input.bytes = ciphertext(gcm) + gcm->absorbed;
     input.len = end - gcm->absorbed;
     gcm->absorbed = end;
-    if (INTERLEAVED || end == job->len) {
-      input.ends = job->flags & JOB_FINISH;
+    if (INTERLEAVED || end == TERM(gcm, len)) {
+      input.ends = TERM(gcm, flags) & JOB_FINISH;
       *stage = DONE;
     }
   } else if (LIKELY((*stage)++ == PREFIX)) {
@@ -181,19 +197,18 @@ INLINE struct ghash_input next_input(struct gcm *gcm, size_t *stage,
     input.len = job->prefix_len;
   } else {
     input = (struct ghash_input){
-        job->nonce, job->nonce_len, true, {0, job->nonce_len}};
+        job->nonce, TERM(gcm, nonce_len), true, {0, TERM(gcm, nonce_len)}};
   }
   return input;
 }
 
 // The pins keep the compiler from making a copy of the loops for each stage.
 INLINE void take_turns(struct gcm *gcm) {
-  const struct aead_job *job = gcm->job;
-  size_t stage = job->nonce_len == PLAIN_NONCE_SIZE ? PREFIX : NONCE;
+  size_t stage = TERM(gcm, nonce_len) == PLAIN_NONCE_SIZE ? PREFIX : NONCE;
   for (;;) {
     size_t end = turn_end(gcm, stage);
     // Decryption, perhaps in place, may not overtake the hash.
-    size_t cipher_end = job->flags & JOB_DECRYPT ? gcm->absorbed : end;
+    size_t cipher_end = TERM(gcm, flags) & JOB_DECRYPT ? gcm->absorbed : end;
     if (xom_pin(stage) == PREFIX ||
         (stage != NONCE && cipher_end > gcm->ciphered))
       run_cipher(gcm, xom_pin(stage) == PREFIX, cipher_end);
@@ -208,13 +223,16 @@ INLINE void take_turns(struct gcm *gcm) {
 
 XOM_STUB(sizeof(struct gcm_secrets))
 uint64_t aes_gcm(const struct aead_job *job) {
+  struct gcm gcm = {job,
+                    {job->len, job->position, job->nonce_len, job->flags},
+                    .counters.carries = true};
   // With no nonce, J0 would be zero and E(J0) would be H.
-  uint64_t limit = TEXT_LIMIT - (job->flags & JOB_AHEAD ? BLOCK_SIZE : 0);
-  if (!job->nonce_len || job->position > limit ||
-      job->len > limit - job->position)
+  uint64_t limit =
+      TEXT_LIMIT - (TERM(&gcm, flags) & JOB_AHEAD ? BLOCK_SIZE : 0);
+  if (!TERM(&gcm, nonce_len) || TERM(&gcm, position) > limit ||
+      TERM(&gcm, len) > limit - TERM(&gcm, position))
     return JOB_REJECTED;
 
-  struct gcm gcm = {job, .counters.carries = true};
   if (INTERLEAVED) {
     load_round_keys(&gcm);
     strides_load(&gcm.strides);
@@ -224,9 +242,9 @@ uint64_t aes_gcm(const struct aead_job *job) {
   block64 hash = (block64)vec_first(ghash_order(gcm.hash));
   uint64_t masked[2] = {hash[0] ^ gcm.mask.halves[0],
                         hash[1] ^ gcm.mask.halves[1]};
-  if (job->flags & JOB_SUSPEND)
+  if (TERM(&gcm, flags) & JOB_SUSPEND)
     block_store(job->suspend->bytes, block_of(masked[0], masked[1]));
-  else if (job->flags & JOB_FINISH)
-    return finish_tag(job->flags, &job->tag, masked, 2);
+  else if (TERM(&gcm, flags) & JOB_FINISH)
+    return finish_tag(TERM(&gcm, flags), &job->tag, masked, 2);
   return JOB_DONE;
 }

@@ -128,7 +128,13 @@ static inline closing use_own_blocks(struct authenticator *mac,
   }
   if (job->flags & JOB_FINISH) {
     quad s = block_row(x, 0, B);
+#ifdef __riscv
+    // The flags may change before `close`, which would then store the third
+    // word. Left undefined, it could be what a register held of the key.
+    kept = __builtin_shufflevector(s, (quad){0}, 0, 1, 2, 3);
+#else
     kept = __builtin_shufflevector(s, s, 0, 1, -1, -1);
+#endif
   }
   poly_absorb(poly, job->prefix, job->prefix + job->prefix_len);
 #if LANES > 1
