@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
-"""Writes the C header, the TableGen file and QEMU's decode tables from regvault.toml."""
+"""Writes the C header, TableGen file, decode tables and RTL package from regvault.toml."""
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,6 +14,10 @@ BANNER = ("SPDX-License-Identifier: MIT", "Generated from hw/spec/regvault.toml.
 STATUS_COMMENT = (
     "/* The status register reads as the keys' valid bits; writing a zero bit erases a key. */"
 )
+
+
+def camel_case(name: str) -> str:
+    return name.title().replace("_", "")
 
 
 def list_macro(name: str, rows: Iterable[Iterable[object]]) -> str:
@@ -84,7 +89,7 @@ def tablegen_architecture(arch: isa.Architecture, prefix: str) -> Iterator[str]:
     yield f"defvar {prefix}Match = {arch.match:#010x};"
     yield f"defvar {prefix}Mask = {arch.mask:#010x};"
     for field in arch.fields:
-        name = field.name.title().replace("_", "")
+        name = camel_case(field.name)
         yield f"defvar {prefix}{name}Hi = {field.high};"
         yield f"defvar {prefix}{name}Lo = {field.low};"
     yield f"defvar {prefix}Registers = ["
@@ -130,6 +135,35 @@ def decode_table(arch: isa.Architecture) -> Iterator[str]:
     yield " ".join(["regvault", *pattern.split()])
 
 
+def verilog_package(spec: isa.Spec) -> Iterator[str]:
+    arch = spec.riscv
+    yield from (f"// {line}" for line in BANNER)
+    yield "package regvault_isa_pkg;"
+    master = next(register.index for register in arch.registers if register.group == "master")
+    numbers = {"key_count": len(spec.keys), "master_key": master}
+    numbers |= {f"status_{name}": value for name, value in spec.status.items()}
+    numbers |= {"riscv_match": arch.match, "riscv_mask": arch.mask}
+    numbers |= {f"riscv_{name}": value for name, value in arch.constants.items()}
+    numbers |= {f"riscv_{field.name}_low": field.low for field in arch.fields}
+    groups = Counter(register.group for register in arch.registers)
+    numbers |= {f"{group}_count": count for group, count in groups.items() if "scratch" in group}
+    for name, value in numbers.items():
+        yield f"  localparam int unsigned {camel_case(name)} = 'h{value:x};"
+    kinds = ", ".join(f"Register{camel_case(group)}" for group in ["none", *groups])
+    yield f"  typedef enum logic [2:0] {{{kinds}}} register_group_e;"
+    yield "  // The index is a key's number, or a position in a group that holds no keys."
+    yield "  typedef struct packed {"
+    yield from ("    register_group_e group;", "    logic [2:0] index;", "    logic high_half;")
+    yield "  } register_t;"
+    yield "  function automatic register_t riscv_register(logic [11:0] number);"
+    yield "    case (number)"
+    for r in arch.registers:
+        fields = f"Register{camel_case(r.group)}, 3'd{r.index}, 1'b{r.half or 0}"
+        yield f"      12'h{r.number:x}: return '{{{fields}}};  // {r.name}"
+    yield "      default: return '{RegisterNone, 3'd0, 1'b0};"
+    yield from ("    endcase", "  endfunction", "endpackage")
+
+
 def write_if_changed(path: Path, lines: Iterable[str]) -> None:
     """Keeps the time stamp of an unchanged file, since much of LLVM depends on these."""
     text = "".join(f"{line}\n" for line in lines)
@@ -151,6 +185,7 @@ def main() -> None:
         spec = isa.load(args.spec)
         write_if_changed(directory / "isa.h", c_header(spec))
         write_if_changed(directory / "RegVaultEncodings.td", tablegen(spec))
+        write_if_changed(directory / "regvault_isa_pkg.sv", verilog_package(spec))
         for arch in (spec.riscv, spec.aarch64):
             write_if_changed(directory / f"regvault-{arch.name}.decode", decode_table(arch))
     except KeyError as error:
