@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 cmake_minimum_required(VERSION 3.25)
 
-set(REGVAULT_COMPONENTS "toolchain;qemu;guests;xom" CACHE STRING
+set(REGVAULT_COMPONENTS "toolchain;qemu;guests;xom;rtl" CACHE STRING
     "What to build. The programs of the other components must already be in build/bin")
 set(REGVAULT_LLVM_PREFIX /usr/lib/llvm-22 CACHE PATH "The packaged LLVM")
 

@@ -7,3 +7,6 @@ regvault_execute("${REGVAULT_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/spec/generate
 if(qemu IN_LIST REGVAULT_COMPONENTS)
   add_subdirectory(qemu)
 endif()
+if(rtl IN_LIST REGVAULT_COMPONENTS)
+  add_subdirectory(cva6)
+endif()

@@ -45,7 +45,9 @@ def add_nginx(report: Report) -> None:
         ):
             for label, keep_alive in (("new_connection", False), ("keep_alive", True)):
                 rounds = [(peer.load(keep_alive), ours.load(keep_alive)) for _ in range(ROUNDS)]
-                ratio = statistics.median(b.cpu_microseconds / a.cpu_microseconds for a, b in rounds)
+                ratio = statistics.median(
+                    b.cpu_microseconds / a.cpu_microseconds for a, b in rounds
+                )
                 report.figures[f"nginx_{label}_overhead_pct"] = round(100 * (ratio - 1), 2)
                 row = [label.replace("_", " ")]
                 for loads in zip(*rounds, strict=True):
@@ -62,7 +64,9 @@ def add_clearing(report: Report) -> None:
     for architecture in ARCHITECTURES:
         stock, driver, *others = measure_costs(architecture)
         for cost in (stock, driver, *others):
-            rows.append([f"{architecture}, {cost.enforcement}", f"{cost.call}", f"{cost.faulting_call}"])
+            rows.append(
+                [f"{architecture}, {cost.enforcement}", f"{cost.call}", f"{cost.faulting_call}"]
+            )
         added = driver.faulting_call - stock.faulting_call
         report.figures[f"clearing_instructions_{architecture}"] = added
     report.add_table("A stub that works on one word (instructions, the kernel's included)", rows)

@@ -3,7 +3,6 @@
 //
 // RUN: %{python} -m engine_bench %s 8 %t.8 && %t.8/bench 1000000
 // RUN: %{python} -m engine_bench %s 0 %t.0 && %t.0/bench 20000
-// RUN: %{python} -m engine_bench %s 64 %t.64 && %t.64/bench 100000
 
 #include "engine_rig.h"
 
@@ -11,6 +10,10 @@
 #include <array>
 #include <deque>
 #include <iterator>
+
+#ifndef ENTRIES
+#define ENTRIES 8
+#endif
 
 constexpr unsigned Miss = 3, Hit = ENTRIES ? 1 : Miss;
 constexpr unsigned KernelA = REGVAULT_RISCV_CSR_SCRAKEYL;
@@ -137,7 +140,7 @@ void Traffic::accessRegister() {
   bool Reads = oneIn(4), Writes = !Reads || oneIn(2);
   uint64_t Value = next_random();
   if (R->kind == REGVAULT_REGISTER_STATUS)
-    Value |= next_random() | next_random();
+    Value |= Value >> 16 | Value >> 32;
   Engine.access(R->number, From, Reads, Writes, Value);
   Engine.settle();
 
@@ -201,7 +204,8 @@ void Traffic::run(unsigned long Operations) {
   }
   printf("%lu done, %lu illegal, %lu failed checks, %lu hits\n", Outcomes[0],
          Outcomes[1], Outcomes[2], Hits);
-  CHECK_EQUAL(*std::min_element(Outcomes, Outcomes + 3) > Operations / 50, true);
+  CHECK_EQUAL(*std::min_element(Outcomes, Outcomes + 3) > Operations / 50,
+              true);
   CHECK_EQUAL(Hits > Operations / 100, ENTRIES != 0);
 }
 

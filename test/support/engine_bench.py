@@ -18,7 +18,9 @@ def build(testbench: Path, entries: int, folder: Path) -> Path:
     os.environ["CCACHE_CONFIGPATH"] = str(BUILD / "ccache.conf")
     includes = [f"-I{path}" for path in (SUPPORT, MODEL, BUILD / "generated")]
     model = folder.resolve() / "model.o"
-    capture(["cc", "-O2", "-r", *includes, *MODEL.glob("*.c"), "-o", model], "cannot build the model")
+    capture(
+        ["cc", "-O2", "-r", *includes, *MODEL.glob("*.c"), "-o", model], "cannot build the model"
+    )
     flags = [word for flag in (*includes, f"-DENTRIES={entries}") for word in ("-CFLAGS", flag)]
     command: list[str | Path] = [
         *("verilator", "--cc", "--exe", "--build", "--no-timing", "--Mdir", folder, "-o", "bench"),

@@ -17,7 +17,7 @@ second_cpu_entry:                       // a1: the function to run
 
         .option norvc
         .balign 16
-        .globl semihosting_call
+        .weak semihosting_call                  // see rtl.c
 semihosting_call:
         slli    zero, zero, 0x1f
         ebreak

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from regvault.errors import Failure, capture, run_main
 from regvault.lint.clang_tidy import clang_tidy
+from regvault.lint.verilator import verilator
 from regvault.paths import BUILD, ROOT
 
 VENV = BUILD / "venv" / "bin"
@@ -60,6 +61,7 @@ LINTERS: dict[str, Callable[[list[Path], bool], bool]] = {
     "mypy": mypy,
     "ruff": ruff,
     "shellcheck": shellcheck,
+    "verilator": lambda files, _: verilator(with_suffix(files, ".sv")),
 }
 
 

@@ -19,12 +19,16 @@ from regvault.paths import BUILD, ROOT
 INCLUDE_FOLDERS = [
     *(ROOT / name for name in ("hw/model", "runtime/abi", "runtime/regvault/include")),
     *(ROOT / name for name in ("test/support/hw", "test/isa/Inputs")),
-    *(ROOT / name for name in ("runtime/xom", "runtime/xom/crypto")),
+    *(ROOT / name for name in ("runtime/xom", "runtime/xom/crypto", "runtime/bare-metal")),
     BUILD / "include",
     *(BUILD / name for name in ("generated", "src/opensbi/include", "src/qemu/include/qemu")),
     # QEMU's plugin header includes GLib's.
     Path("/usr/include/glib-2.0"),
     *Path("/usr/lib").glob("*/glib-2.0/include"),
+]
+VERILATED_FOLDERS = [
+    *(Path("/usr/share/verilator/include", name) for name in ("", "vltstd")),
+    *(BUILD / name for name in ("hw/cva6/regvault-soc.dir", "test/rtl/engine-ports")),
 ]
 # The last of these to have compiled a file gives its flags.
 KERNELS = ["aarch64", "riscv64"]
@@ -73,6 +77,8 @@ def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
     includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
     # OpenSSL's headers are installed for this machine alone.
     target = [] if "<openssl/" in source.read_text() else [f"--target={architecture}-linux-gnu"]
+    if source.is_relative_to(ROOT / "hw/cva6") or source.match("test/rtl/*.cpp"):
+        target = [f"-isystem{folder}" for folder in VERILATED_FOLDERS]
     # Clang's usual way for a folder to state its flags.
     if (own := source.with_name("compile_flags.txt")).exists():
         target = own.read_text().split()

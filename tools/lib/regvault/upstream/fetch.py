@@ -8,7 +8,7 @@ from pathlib import Path
 from regvault.debian import Archive, host_architecture, upstream_version
 from regvault.errors import Failure, capture
 from regvault.packages import installed_versions
-from regvault.paths import CACHE, creating_directory, locked
+from regvault.paths import BUILD, CACHE, creating_directory, locked
 from regvault.upstream.manifest import Upstream
 
 SOURCES = CACHE / "sources"
@@ -17,6 +17,8 @@ SOURCES = CACHE / "sources"
 def pristine_tree(upstream: Upstream) -> Path:
     """The unpacked source. A cached version of the series is used without asking the mirror."""
     with locked(SOURCES / upstream.name):
+        if upstream.wheel:
+            return _unpacked_wheel(upstream)
         archive = Archive(upstream.suite, "source" if upstream.source else host_architecture())
         version = required_version(upstream) or _cached_version(upstream)
         if not version or not _tree(upstream, version).exists():
@@ -65,6 +67,19 @@ def _offered_version(upstream: Upstream, archive: Archive, required: str | None)
         raise Failure(f"{problem}, but {required} is installed. Run: apt-get install {packages}")
     option = f"-DREGVAULT_{upstream.name.upper()}_SOURCE"
     raise Failure(f"{problem}, not {upstream.series}. Name a local tree with {option}=DIR")
+
+
+def _unpacked_wheel(upstream: Upstream) -> Path:
+    tree = _tree(upstream, upstream.series)
+    if not tree.exists():
+        print(f"Fetching {upstream.wheel} {upstream.series}", file=sys.stderr, flush=True)
+        with creating_directory(tree) as partial, tempfile.TemporaryDirectory(dir=CACHE) as files:
+            pip: list[str | Path] = [BUILD / "venv/bin/python", "-m", "pip", "install"]
+            options = ["--no-deps", "--only-binary=:all:", "--no-compile", "--target", files]
+            request = f"{upstream.wheel}=={upstream.series}"
+            capture([*pip, *options, request], f"cannot download {upstream.wheel}")
+            Path(files, upstream.folder).rename(partial)
+    return tree
 
 
 def _unpack(upstream: Upstream, archive: Archive, version: str) -> None:

@@ -19,6 +19,8 @@ class Upstream:
     series: str
     source: str = ""
     binary: str = ""
+    wheel: str = ""
+    folder: str = ""
     suite: str | None = None
     fork: str = ""
     match_installed: list[str] = field(default_factory=list)
