@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from regvault.errors import capture
 from regvault.guest.architecture import ARCHITECTURES
 from regvault.guest.kernel import Kernel
-from regvault.paths import BUILD, ROOT, built_program
+from regvault.paths import BUILD, ROOT
+from regvault.targets import built_program
 
 NESTED = ROOT / "test/xom/kernel/Inputs/nested.sh"
 
