@@ -7,11 +7,13 @@ from pathlib import Path
 
 from regvault.paths import BUILD, ROOT
 
-ENGINE = [BUILD / "generated/regvault/regvault_isa_pkg.sv", "-F", ROOT / "hw/rtl/sources.f"]
-BENCH = [*ENGINE, ROOT / "test/support/hw/engine_ports.sv", "--top-module", "engine_ports"]
+ENGINE: list[str | Path] = [
+    *(BUILD / "generated/regvault/regvault_isa_pkg.sv", "-F", ROOT / "hw/rtl/sources.f"),
+    *(ROOT / "test/support/hw/engine_ports.sv", "--top-module", "engine_ports"),
+]
 DESIGNS: list[list[str | Path]] = [
     ["-f", BUILD / "hw/cva6/soc.f", "--top-module", "regvault_soc", "--unroll-count", "256"],
-    *([*BENCH, f"-GLookasideEntries={entries}"] for entries in (0, 1, 64)),
+    *([*ENGINE, f"-GLookasideEntries={entries}"] for entries in (0, 1, 64)),
 ]
 
 
