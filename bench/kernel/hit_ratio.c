@@ -79,9 +79,9 @@ static uint64_t read_register(unsigned number) {
   uint64_t value = 0;
   if (number != ZERO) {
     g_byte_array_set_size(bytes, 0);
-    qemu_plugin_read_register(
-        g_array_index(registers, qemu_plugin_reg_descriptor, number).handle,
-        bytes);
+    const qemu_plugin_reg_descriptor *descriptors =
+        (const qemu_plugin_reg_descriptor *)registers->data;
+    qemu_plugin_read_register(descriptors[number].handle, bytes);
     memcpy(&value, bytes->data, sizeof value);
   }
   return value;

@@ -21,7 +21,7 @@ INCLUDE_FOLDERS = [
     *(ROOT / name for name in ("test/support/hw", "test/isa/Inputs")),
     *(ROOT / name for name in ("runtime/xom", "runtime/xom/crypto", "runtime/bare-metal")),
     BUILD / "include",
-    *(BUILD / name for name in ("generated", "src/opensbi/include", "src/qemu/include/qemu")),
+    *(BUILD / name for name in ("generated", "src/opensbi/include")),
     # QEMU's plugin header includes GLib's.
     Path("/usr/include/glib-2.0"),
     *Path("/usr/lib").glob("*/glib-2.0/include"),
@@ -74,7 +74,11 @@ def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
         flags = model["command"].rpartition(" ")[0]
         return {**model, "file": str(source), "command": f"{flags} {shlex.quote(str(source))}"}
     architecture = "aarch64" if "aarch64" in source.name else "riscv64"
-    includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
+    # Last, since QEMU has headers named like the C library's.
+    includes = [
+        *(f"-I{f}" for f in INCLUDE_FOLDERS),
+        f"-idirafter{BUILD / 'src/qemu/include/qemu'}",
+    ]
     # OpenSSL's headers are installed for this machine alone.
     target = [] if "<openssl/" in source.read_text() else [f"--target={architecture}-linux-gnu"]
     if source.is_relative_to(ROOT / "hw/cva6") or source.match("test/rtl/*.cpp"):
@@ -89,6 +93,8 @@ def _default_command(source: Path, recorded: dict[Path, Entry]) -> Entry:
 def _for_stock_clang(entry: Entry) -> Entry:
     ours = (
         r"-f(no-)?sanitize=regvault\S*|_xregvault|\+regvault|-Wp,-MMD\S+|-fzero-call-used-regs\S+"
+        # A module that is built without the sanitizers is an error.
+        r"|-DMODULE\b"
     )
     return {**entry, "command": re.sub(ours, "", entry["command"]) + " -w"}
 

@@ -13,10 +13,12 @@ static bool has_aes_as_argument(const char *name)
 {
 	const char *found = name;
 
-	while ((found = strpbrk(found, "(,")))
-		if (str_has_prefix(++found, "aes)") ||
+	while ((found = strpbrk(found, "(,"))) {
+		found++;
+		if (str_has_prefix(found, "aes)") ||
 		    str_has_prefix(found, "aes,"))
 			return true;
+	}
 	return false;
 }
 

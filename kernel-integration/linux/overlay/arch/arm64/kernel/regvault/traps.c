@@ -19,5 +19,7 @@ void regvault_check_oops(struct pt_regs *regs, unsigned long esr)
 	case ESR_ELx_EC_DABT_CUR:
 		regvault_selftest_catch(REGVAULT_BAD_ACCESS, regs->pc);
 		break;
+	default:
+		break;
 	}
 }
