@@ -34,11 +34,9 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } groups[] = {{"ciphers", ciphers},
-                {"misuse", misuse},
-                {"macs", macs},
-                {"concurrency", concurrency},
-                {"tls", tls}};
+  } groups[] = {{"ciphers", ciphers},         {"coverage", coverage},
+                {"misuse", misuse},           {"macs", macs},
+                {"concurrency", concurrency}, {"tls", tls}};
   setvbuf(stdout, NULL, _IONBF, 0);
   EACH_SIDE(side) libraries[side] = OSSL_LIB_CTX_new();
   REQUIRE(OSSL_LIB_CTX_load_config(libraries[OURS], getenv("XOM_CONF")));

@@ -42,7 +42,8 @@ EVP_CIPHER *fetch_cipher(enum side side, const char *name);
 // The latest error has this text. Empties the queue.
 bool queued(const char *text);
 
-void ciphers(void), misuse(void), macs(void), concurrency(void), tls(void);
+void ciphers(void), coverage(void), misuse(void), macs(void), concurrency(void),
+    tls(void);
 // One random message of each cipher, with new keys.
 void compare_ciphers_once(void);
 
