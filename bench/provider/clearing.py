@@ -4,7 +4,7 @@
 import re
 from dataclasses import dataclass
 
-from regvault.errors import capture
+from regvault.errors import Failure, capture
 from regvault.guest.architecture import ARCHITECTURES
 from regvault.guest.kernel import Kernel
 from regvault.paths import BUILD, ROOT
@@ -31,4 +31,6 @@ def measure_costs(architecture: str) -> list[Cost]:
     boot = [str(built_program("regvault")), "boot", "--arch", architecture]
     output = capture([*boot, *options, "--", "sh", "-c", script], "cannot measure clearing")
     rows = re.findall(r"^cost: (.*): (\d+) (\d+)$", output, re.MULTILINE)
+    if len(rows) != script.count(" cost"):
+        raise Failure(f"a measurement of clearing is missing:\n{output}")
     return [Cost(name, int(call), int(faulting)) for name, call, faulting in rows]
