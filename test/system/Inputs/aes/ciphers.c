@@ -43,7 +43,7 @@ static int agreements(struct crypto_cipher *cipher)
 		    !crypto_cipher_setkey(cipher, key, 20))
 			continue;
 		crypto_cipher_encrypt_one(cipher, out + 1, in);
-		if (memcmp(out + 1, expected, sizeof(expected)))
+		if (memcmp(out + 1, expected, sizeof(expected)) != 0)
 			continue;
 		crypto_cipher_decrypt_one(cipher, out + 1, out + 1);
 		agreed += !memcmp(out + 1, in, sizeof(in));

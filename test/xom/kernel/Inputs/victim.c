@@ -58,7 +58,7 @@ bool is_key_word(uint64_t word) {
 
 // Byte by byte, so that no register holds a word of it.
 static void write_key(volatile uint8_t *key) {
-  for (size_t i = 0; i < sizeof inverted_key; i++)
+  for (size_t i = 0; i < masked_key_size; i++)
     key[i] = ~((volatile uint8_t *)inverted_key)[i];
 }
 
